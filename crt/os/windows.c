@@ -1,0 +1,62 @@
+#include "os/os.h"
+
+#include <windows.h>
+
+static void *virtual_alloc(void *start, size_t size, DWORD type)
+{
+    DWORD last_error = GetLastError();
+    void *result = VirtualAlloc(start, size, type, PAGE_READWRITE);
+    SetLastError(last_error);
+    return result;
+}
+
+static bool virtual_free(void *start, size_t size, DWORD type)
+{
+    DWORD last_error = GetLastError();
+    bool done = VirtualFree(start, size, type);
+    SetLastError(last_error);
+    return done;
+}
+
+void *os_reserve(size_t size)
+{
+    return virtual_alloc(NULL, size, MEM_RESERVE);
+}
+
+void os_release(void *reservation, size_t size)
+{
+    (void)size;
+    virtual_free(reservation, 0, MEM_RELEASE);
+}
+
+bool os_commit(void *start, size_t size)
+{
+    return virtual_alloc(start, size, MEM_COMMIT) != NULL;
+}
+
+bool os_decommit(void *start, size_t size)
+{
+    return virtual_free(start, size, MEM_DECOMMIT);
+}
+
+uint32_t os_milliseconds(void)
+{
+    return GetTickCount();
+}
+
+void os_write_error(const char *bytes, size_t length)
+{
+    DWORD last_error = GetLastError();
+    DWORD written;
+    WriteFile(GetStdHandle(STD_ERROR_HANDLE), bytes, (DWORD)length, &written, NULL);
+    SetLastError(last_error);
+}
+
+_Noreturn void os_stop_on_corruption(void)
+{
+    const UINT heap_corruption = 0xC0000374;
+    if (IsDebuggerPresent())
+        DebugBreak();
+    for (;;)
+        TerminateProcess(GetCurrentProcess(), heap_corruption);
+}
