@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.22...3.31)
+project(crtheap VERSION 0.1.0 DESCRIPTION "A fast, exact replacement for the Visual Studio heap" LANGUAGES C)
+
+option(CRTHEAP_DEVELOPER "Add the tests and benchmarks, and treat warnings as errors" OFF)
+
+include(cmake/Targets.cmake)
+include(cmake/Exports.cmake)
+
+if(CRTHEAP_DEVELOPER)
+    enable_testing()
+endif()
+
+add_subdirectory(crt)
+
+if(CRTHEAP_DEVELOPER)
+    crtheap_add_subdirectories(tests)
+    if(WIN32)
+        crtheap_add_subdirectories(wine-tests)
+        if(EXISTS "${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt")
+            add_subdirectory(bench)
+        endif()
+    endif()
+endif()

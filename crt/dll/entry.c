@@ -1,0 +1,33 @@
+/* The entry point of crtheap.dll and, with CRTHEAP_CHECKED, of crtheapd.dll. */
+#include <windows.h>
+
+#include "heap/heap.h"
+
+/* Blocks and patched import tables outlive any FreeLibrary, so the DLL stays until the process ends. */
+static BOOL pin(HINSTANCE self)
+{
+    HMODULE pinned;
+    return GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN | GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS,
+                              (LPCWSTR)self, &pinned);
+}
+
+static BOOL attach_process(HINSTANCE self)
+{
+    if (!pin(self))
+        return FALSE;
+    return TRUE;
+}
+
+BOOL WINAPI dll_entry(HINSTANCE self, DWORD reason, void *reserved)
+{
+    (void)reserved;
+    switch (reason) {
+    case DLL_PROCESS_ATTACH:
+        return attach_process(self);
+    case DLL_THREAD_DETACH:
+        heap_thread_exit();
+        return TRUE;
+    default:
+        return TRUE;
+    }
+}
