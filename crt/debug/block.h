@@ -1,0 +1,94 @@
+/* The record in front of every debug block, and what can be learnt from one without a lock.
+ *
+ * One engine block, the "memory", holds:
+ *
+ *     | lead | struct debug_block | slack | data | rear guard | unused |
+ *
+ * Lead and slack are empty unless the data needs a special address. The memory always starts with the length
+ * of its lead, so a record is found by look-up from any address, and never by trusting a pointer. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "heap/heap.h"
+
+enum { GUARD_LENGTH = 4 };
+enum { FILL_NEW = 0xCD, FILL_GUARD = 0xFD, FILL_FREED = 0xDD, FILL_ALIGNED = 0xED };
+
+/* The low 16 bits of a block's type; client and CRT blocks may carry a subtype above them. */
+enum block_use { USE_FREE, USE_NORMAL, USE_CRT, USE_IGNORE, USE_CLIENT, USE_COUNT };
+
+/* The function that made a block, or the matching one that releases it. */
+enum block_family {
+    BLOCK_MALLOC,
+    BLOCK_NEW,
+    BLOCK_NEW_ARRAY,
+    BLOCK_ALIGNED_MALLOC,
+    BLOCK_ALIGNED_NEW,
+    BLOCK_ALIGNED_NEW_ARRAY,
+};
+
+enum block_state {
+    BLOCK_LIVE = 1,
+    BLOCK_KEPT,     /* freed, and still listed for _CRTDBG_DELAY_FREE_MEM_DF */
+    BLOCK_WITHHELD, /* freed, unlisted, and in the observer's hands */
+    BLOCK_LEAVING,  /* freed, and on its way back to the engine */
+};
+
+/* Microsoft's _CrtMemBlockHeader. The links belong to whoever holds the ledger's lock. */
+struct block_header {
+    struct block_header *older;
+    struct block_header *newer;
+    const char *file;
+    int line;
+    int type;
+    size_t size;
+    long request;
+    unsigned char front_guard[GUARD_LENGTH];
+};
+
+/* Written by the allocating thread before anyone else can see it, then by the thread that resizes or frees. */
+struct debug_block {
+    uint32_t lead;        /* bytes between the start of the memory and this record */
+    uint16_t seal;        /* block_seal(): tells a sound record from an overwritten one */
+    uint8_t state;        /* enum block_state */
+    uint8_t family : 3;   /* enum block_family */
+    uint8_t slack : 3;    /* bytes between the header and data that is not aligned to a pointer */
+    uint8_t ignored : 1;  /* an _IGNORE_BLOCK from birth: in no list and no count */
+    uint8_t placed : 1;   /* the observer supplied the memory */
+    uint32_t observed[2]; /* the observer's own; zero at first */
+    struct block_header header;
+};
+
+_Static_assert(sizeof(struct block_header) == (sizeof(void *) == 8 ? 48 : 32), "Microsoft's layout");
+_Static_assert(sizeof(struct debug_block) % HEAP_ALIGNMENT == 0, "data must keep the engine's alignment");
+
+static inline unsigned char *block_data(const struct debug_block *block)
+{
+    return (unsigned char *)(block + 1) + block->slack;
+}
+
+static inline void *block_memory(const struct debug_block *block)
+{
+    return (unsigned char *)block - block->lead;
+}
+
+static inline enum block_use block_use(int type)
+{
+    return (enum block_use)(type & UINT16_MAX);
+}
+
+static inline uint16_t block_seal(const struct debug_block *block)
+{
+    enum { GOLDEN_RATIO = 0x61C88647, HALF = 16 };
+    return (uint16_t)((((uint32_t)(uintptr_t)block ^ (uint32_t)block->header.size) * GOLDEN_RATIO) >> HALF);
+}
+
+/* The sound record in a block that heap_find or heap_next gave; NULL if it is damaged or was never a debug
+ * block. It may be in any state. The caller sees to it that no running thread frees the memory meanwhile. */
+struct debug_block *block_in(struct heap_block memory);
+
+/* The same, for the memory that holds any address. */
+struct debug_block *block_holding(const void *address);
