@@ -12,6 +12,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "api/call.h"
 #include "heap/heap.h"
 
 enum { GUARD_LENGTH = 4 };
@@ -19,16 +20,6 @@ enum { FILL_NEW = 0xCD, FILL_GUARD = 0xFD, FILL_FREED = 0xDD, FILL_ALIGNED = 0xE
 
 /* The low 16 bits of a block's type; client and CRT blocks may carry a subtype above them. */
 enum block_use { USE_FREE, USE_NORMAL, USE_CRT, USE_IGNORE, USE_CLIENT, USE_COUNT };
-
-/* The function that made a block, or the matching one that releases it. */
-enum block_family {
-    BLOCK_MALLOC,
-    BLOCK_NEW,
-    BLOCK_NEW_ARRAY,
-    BLOCK_ALIGNED_MALLOC,
-    BLOCK_ALIGNED_NEW,
-    BLOCK_ALIGNED_NEW_ARRAY,
-};
 
 enum block_state {
     BLOCK_LIVE = 1,
