@@ -5,14 +5,12 @@ option(CRTHEAP_DEVELOPER "Add the tests and benchmarks, and treat warnings as er
 
 include(cmake/Targets.cmake)
 include(cmake/Exports.cmake)
-
-if(CRTHEAP_DEVELOPER)
-    enable_testing()
-endif()
+include(cmake/Instrument.cmake)
 
 add_subdirectory(crt)
 
 if(CRTHEAP_DEVELOPER)
+    include(cmake/Testing.cmake)
     crtheap_add_subdirectories(tests)
     if(WIN32)
         crtheap_add_subdirectories(wine-tests)
