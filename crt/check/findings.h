@@ -3,8 +3,9 @@
  * Each checked process creates one file, `<anything>.findings`, in the folder that the `findings` option
  * names, and appends records as things happen, each with one write, so a crash loses none. A file is a
  * PROCESS record, then MODULE, STACK and FINDING records in any order that defines an id before its first
- * use, then END. A file without END is from a process that was cut off (TerminateProcess, a fast fail) or
- * still runs: no leak scan was made, and it must not pass for a clean one. Its last record may be incomplete.
+ * use (perhaps twice, alike), then END. A file without END is from a process that was cut off
+ * (TerminateProcess, a fast fail) or still runs: no leak scan was made, and it must not pass for a clean one.
+ * Its last record may be incomplete.
  *
  * The layout is the same on x64 and x86: little-endian, no implicit padding. Text is UTF-8 with no
  * terminator and fills the rest of its record, so records are not aligned: copy them out to read them.
@@ -70,20 +71,22 @@ struct findings_stack {
 };
 
 enum finding_kind {
-    FINDING_DIRECT_LEAK = 1,  /* nothing points to it (in a lost cycle, one block stands for the cycle) */
-    FINDING_INDIRECT_LEAK,    /* only leaked blocks point to it */
-    FINDING_REACHABLE,        /* live and still pointed to; only with leaks=all */
-    FINDING_OVERRUN,          /* `address` is the first damaged byte, or the one a guard page refused */
-    FINDING_UNDERRUN,         /* likewise */
-    FINDING_USE_AFTER_FREE,   /* likewise; `access` is a write unless a guard page caught a read */
-    FINDING_DOUBLE_FREE,      /* free_stack is the first release, if still known; fault_stack the second */
-    FINDING_INVALID_FREE,     /* `address` is no block; `block` is set if it points inside one */
-    FINDING_MISMATCHED_FREE,  /* see allocated_by and released_by */
-    FINDING_WRONG_SIZE,       /* sized delete; `detail` is the size it was given */
-    FINDING_CRASH,            /* `detail` is the exception code; `address` and `access` if it names memory */
-    FINDING_ABORT,            /* abort(), which a failed assert() also calls */
-    FINDING_FAILED_ON_PURPOSE /* a note, not a fault: the first request that fail-alloc refused; `detail` is
+    FINDING_DIRECT_LEAK = 1,   /* nothing points to it (in a lost cycle, one block stands for the cycle) */
+    FINDING_INDIRECT_LEAK,     /* only leaked blocks point to it */
+    FINDING_REACHABLE,         /* live and still pointed to; only with leaks=all */
+    FINDING_OVERRUN,           /* `address` is the first damaged byte, or the one a guard page refused */
+    FINDING_UNDERRUN,          /* likewise */
+    FINDING_USE_AFTER_FREE,    /* likewise; `access` is a write unless a guard page caught a read */
+    FINDING_DOUBLE_FREE,       /* free_stack is the first release, if still known; fault_stack the second */
+    FINDING_INVALID_FREE,      /* `address` is no block; `block` is set if it points inside one */
+    FINDING_MISMATCHED_FREE,   /* see allocated_by and released_by */
+    FINDING_WRONG_SIZE,        /* sized delete; `detail` is the size it was given */
+    FINDING_CRASH,             /* `detail` is the exception code; `address` and `access` if it names memory */
+    FINDING_ABORT,             /* abort(), which a failed assert() also calls */
+    FINDING_FAILED_ON_PURPOSE, /* a note, not a fault: the first request that fail-alloc refused; `detail` is
                                  its number, `bytes` its size, fault_stack its caller */
+    FINDING_DAMAGED_HEADER,    /* the record below a block was overwritten, so its size is unknown */
+    FINDING_WRONG_TYPE,        /* _free_dbg with another block type than the block has */
 };
 
 enum finding_access {
@@ -143,8 +146,8 @@ enum findings_outcome {
 
 struct findings_end {
     struct findings_header header;
-    uint32_t outcome; /* enum findings_outcome */
-    uint32_t reserved;
+    uint32_t outcome;     /* enum findings_outcome */
+    uint32_t unguarded;   /* blocks that got no guard page, because too many had one */
     uint64_t allocations; /* requests in the whole run; 0 means that the program was not on our heap */
     uint64_t live_blocks;
     uint64_t live_bytes;
