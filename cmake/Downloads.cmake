@@ -1,4 +1,4 @@
-# What the Windows tests need from elsewhere, fetched once into build/cache or the folder named by CRTHEAP_CACHE.
+# What the build needs from elsewhere, fetched once into build/cache or the folder named by CRTHEAP_CACHE.
 
 set(CRTHEAP_CACHE "${PROJECT_SOURCE_DIR}/build/cache")
 if(DEFINED ENV{CRTHEAP_CACHE})
@@ -25,27 +25,30 @@ function(crtheap_apt_source package folder)
     file(REMOVE_RECURSE "${folder}/sources" "${folder}/lists")
 endfunction()
 
-# Sets <variable> to CMocka's source tree: the distribution's, which apt verifies, or else upstream's.
-function(crtheap_fetch_cmocka variable)
-    set(folder "${CRTHEAP_CACHE}/cmocka")
+# crtheap_fetch_source(<variable> <package> DEBIAN <archive glob> URL <url> SHA256 <hash> PATTERNS <glob>...)
+#
+# Sets <variable> to a source tree, of which only PATTERNS are unpacked. The archive is the distribution's, which apt
+# verifies, if it has one that matches DEBIAN, or else upstream's.
+function(crtheap_fetch_source variable package)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "DEBIAN;URL;SHA256" PATTERNS)
+    set(folder "${CRTHEAP_CACHE}/${package}")
     file(LOCK "${folder}.lock" GUARD FUNCTION)
     if(NOT EXISTS "${folder}/complete")
-        message(STATUS "Fetching CMocka's source")
+        message(STATUS "Fetching the source of ${package}")
         find_program(CRTHEAP_APT_GET apt-get)
         if(CRTHEAP_APT_GET)
-            crtheap_apt_source(cmocka "${folder}")
+            crtheap_apt_source(${package} "${folder}")
         endif()
-        # CMocka 2 no longer builds from the one file.
-        file(GLOB archive "${folder}/cmocka_1.*.orig.tar.?z")
+        file(GLOB archive "${folder}/${arg_DEBIAN}")
         if(NOT archive)
-            set(archive "${folder}/cmocka.tar.xz")
-            file(DOWNLOAD https://cmocka.org/files/1.1/cmocka-1.1.5.tar.xz "${archive}" TLS_VERIFY ON
-                EXPECTED_HASH SHA256=f0ccd8242d55e2fd74b16ba518359151f6f8383ff8aef4976e48393f77bba8b6)
+            cmake_path(GET arg_URL FILENAME name)
+            set(archive "${folder}/upstream-${name}")
+            file(DOWNLOAD "${arg_URL}" "${archive}" TLS_VERIFY ON EXPECTED_HASH SHA256=${arg_SHA256})
         endif()
-        file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${folder}" PATTERNS */src/* */include/*)
+        file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${folder}" PATTERNS ${arg_PATTERNS})
         file(TOUCH "${folder}/complete")
     endif()
-    file(GLOB tree "${folder}/cmocka-*")
+    file(GLOB tree "${folder}/${package}-*")
     set(${variable} "${tree}" PARENT_SCOPE)
 endfunction()
 

@@ -111,13 +111,18 @@ function(crtheap_add_msvc_program target)
     if(arg_DLL)
         set(image "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${target}.dll")
         set(import_library "${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/${target}.lib")
-        set(kind /dll "/implib:${import_library}" $<IF:$<BOOL:${arg_ENTRY}>,/entry:${arg_ENTRY},/noentry>)
+        set(kind /dll "/implib:${import_library}")
+        set(entry /noentry)
     else()
         set(image "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${target}.exe")
-        set(kind /subsystem:console /entry:$<IF:$<BOOL:${arg_ENTRY}>,${arg_ENTRY},start>)
+        set(kind /subsystem:console)
+        set(entry /entry:start)
+    endif()
+    if(arg_ENTRY)
+        set(entry /entry:${arg_ENTRY})
     endif()
     add_custom_command(OUTPUT "${image}" BYPRODUCTS ${import_library}
-        COMMAND "${CRTHEAP_LLD_LINK}" /nodefaultlib /debug ${kind} "/out:${image}" ${arg_LINK_OPTIONS}
+        COMMAND "${CRTHEAP_LLD_LINK}" /nodefaultlib /debug ${kind} ${entry} "/out:${image}" ${arg_LINK_OPTIONS}
             ${objects} ${libraries}
         DEPENDS ${objects} ${libraries} VERBATIM)
     add_custom_target(${target} ALL DEPENDS "${image}")

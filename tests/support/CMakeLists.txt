@@ -5,7 +5,9 @@ if(NOT WIN32)
     return()
 endif()
 
-crtheap_fetch_cmocka(cmocka)
+# CMocka 2 no longer builds from the one file.
+crtheap_fetch_source(cmocka cmocka DEBIAN cmocka_1.*.orig.tar.?z URL https://cmocka.org/files/1.1/cmocka-1.1.5.tar.xz
+    SHA256 f0ccd8242d55e2fd74b16ba518359151f6f8383ff8aef4976e48393f77bba8b6 PATTERNS */src/* */include/*)
 set(sources files.c memory.c process.c runtime.c)
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${CRTHEAP_WARNINGS}")
 set_source_files_properties("${cmocka}/src/cmocka.c" PROPERTIES COMPILE_OPTIONS "-w;-O0"
