@@ -1,6 +1,5 @@
 /* Looks up the exports of an image without the loader. */
-#ifndef CRTHEAP_PE_EXPORTS_H
-#define CRTHEAP_PE_EXPORTS_H
+#pragma once
 
 #include "pe/image.h"
 
@@ -20,5 +19,3 @@ const char *pe_exported_dll_name(const pe_image *image);
 bool pe_export_at(const pe_image *image, uint32_t index, pe_export *found);
 
 bool pe_find_export(const pe_image *image, const char *name, pe_export *found);
-
-#endif

@@ -2,8 +2,7 @@
  *
  * They are packed because a file may put them at any offset, and declared here rather than taken from
  * <winnt.h> so that this folder builds on any little-endian host. */
-#ifndef CRTHEAP_PE_FORMAT_H
-#define CRTHEAP_PE_FORMAT_H
+#pragma once
 
 #include <stdint.h>
 
@@ -149,5 +148,3 @@ typedef struct PE_RECORD {
 typedef struct PE_RECORD {
     uint64_t value;
 } pe_u64;
-
-#endif

@@ -92,6 +92,12 @@ pe_directory pe_get_directory(const pe_image *image, pe_directory_index index)
     return (uint32_t)index < image->directory_count ? image->directories[index] : (pe_directory){0, 0};
 }
 
+void pe_set_directory(const pe_image *image, pe_directory_index index, pe_directory directory)
+{
+    if ((uint32_t)index < image->directory_count)
+        ((pe_directory *)image->directories)[index] = directory;
+}
+
 uint32_t pe_section_extent(const pe_section *section)
 {
     return section->virtual_size != 0 ? section->virtual_size : section->raw_size;

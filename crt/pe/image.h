@@ -1,8 +1,7 @@
 /* A bounds-checked view of a PE32 or PE32+ image, as a file's bytes or as the loader mapped it.
  *
  * Nothing in this folder allocates or needs a C runtime. */
-#ifndef CRTHEAP_PE_IMAGE_H
-#define CRTHEAP_PE_IMAGE_H
+#pragma once
 
 #include "pe/format.h"
 
@@ -40,6 +39,9 @@ pe_status pe_open_module(pe_image *image, const void *base);
 /* Zeros when the image has no such directory. */
 pe_directory pe_get_directory(const pe_image *image, pe_directory_index index);
 
+/* For an image whose headers are writable. Does nothing when it has no entry for that directory. */
+void pe_set_directory(const pe_image *image, pe_directory_index index, pe_directory directory);
+
 /* The bytes from `rva` on, with in `*available` how many are contiguous; NULL and 0 outside the image. */
 const uint8_t *pe_span(const pe_image *image, uint32_t rva, size_t *available);
 
@@ -60,6 +62,12 @@ uint64_t pe_preferred_base(const pe_image *image);
 /* True for a .NET image that holds no native code. */
 bool pe_is_il_only(const pe_image *image);
 
+/* True for x64 and x86, the machines that crtheap is built for. */
+static inline bool pe_machine_is_supported(const pe_image *image)
+{
+    return image->file->machine == (image->is_64 ? PE_MACHINE_X64 : PE_MACHINE_X86);
+}
+
 static inline bool pe_is_dll(const pe_image *image)
 {
     return (image->file->characteristics & PE_FILE_DLL) != 0;
@@ -76,5 +84,3 @@ int pe_compare_names(const char *left, const char *right);
 
 /* Whether the last component of `path` is `dll`, ignoring ASCII case as the loader does. */
 bool pe_names_dll(const char *path, const char *dll);
-
-#endif

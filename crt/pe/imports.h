@@ -7,8 +7,7 @@
  *             use(walk.dll, walk.name, walk.slot_rva);
  *
  * A walk takes time linear in the image's size whatever the tables claim. */
-#ifndef CRTHEAP_PE_IMPORTS_H
-#define CRTHEAP_PE_IMPORTS_H
+#pragma once
 
 #include "pe/image.h"
 
@@ -55,5 +54,3 @@ bool pe_seek_symbol(pe_import_walk *walk, const char *name);
 
 /* Whether the whole static import table can be read. */
 bool pe_imports_are_sound(const pe_image *image);
-
-#endif

@@ -1,0 +1,5 @@
+set(sources exports.c graft.c image.c imports.c)
+if(WIN32)
+    list(APPEND sources inject.c locate.c startup.c)
+endif()
+crtheap_add_layer(pe BOTH ${sources})
