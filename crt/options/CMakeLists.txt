@@ -1,0 +1,5 @@
+set(sources options.c table.c)
+if(WIN32)
+    list(APPEND sources process.c)
+endif()
+crtheap_add_layer(options BOTH ${sources})
