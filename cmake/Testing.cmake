@@ -52,6 +52,7 @@ function(crtheap_add_test target)
         return()
     endif()
 
+    set_property(GLOBAL APPEND PROPERTY CRTHEAP_TEST_PROGRAMS ${target})
     if(NOT arg_TIMEOUT)
         set(arg_TIMEOUT ${CRTHEAP_TEST_TIMEOUT})
     endif()
