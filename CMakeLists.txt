@@ -8,8 +8,12 @@ include(cmake/Targets.cmake)
 include(cmake/Exports.cmake)
 include(cmake/Downloads.cmake)
 include(cmake/Instrument.cmake)
+include(cmake/Ship.cmake)
 
 add_subdirectory(crt)
+if(WIN32)
+    include(cmake/Package.cmake)
+endif()
 
 if(CRTHEAP_DEVELOPER)
     include(cmake/Testing.cmake)

@@ -40,6 +40,7 @@ function(crtheap_compile_freestanding target)
     if(NOT WIN32)
         return()
     endif()
+    target_compile_options(${target} PRIVATE "-fdebug-prefix-map=${PROJECT_BINARY_DIR}=.")
     # Exceptions pass through these frames, and clang's -ffreestanding would drop their unwind tables.
     target_compile_options(${target} PRIVATE -O2 -ffreestanding -fno-stack-protector
         $<$<STREQUAL:${CRTHEAP_ARCH},x64>:-fasynchronous-unwind-tables>)

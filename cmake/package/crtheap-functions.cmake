@@ -1,0 +1,31 @@
+# crtheap_copy_dlls(<target>)
+#
+# Copies the DLLs that <target> links, crtheap's among them, beside it, where Windows and Wine look first.
+function(crtheap_copy_dlls target)
+    add_custom_command(TARGET ${target} POST_BUILD
+        COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_RUNTIME_DLLS:${target}> $<TARGET_FILE_DIR:${target}>
+        COMMAND_EXPAND_LISTS VERBATIM)
+endfunction()
+
+# crtheap_add_check(NAME <test> [OPTIONS <option of crtheap check>...] COMMAND <target or program> [<argument>...])
+#
+# Adds a CTest test that runs the program under `crtheap check`, and fails on a leak or a heap fault. When
+# cross-compiling it runs under CMAKE_CROSSCOMPILING_EMULATOR, or else wine.
+function(crtheap_add_check)
+    cmake_parse_arguments(PARSE_ARGV 0 arg "" NAME "OPTIONS;COMMAND")
+    if(NOT DEFINED arg_NAME OR NOT DEFINED arg_COMMAND OR DEFINED arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "usage: crtheap_add_check(NAME <test> [OPTIONS <option>...] COMMAND <program> [<argument>...])")
+    endif()
+    list(POP_FRONT arg_COMMAND program)
+    if(TARGET "${program}")
+        set(program $<TARGET_FILE:${program}>)
+    endif()
+    set(emulator "")
+    if(CMAKE_CROSSCOMPILING_EMULATOR)
+        set(emulator ${CMAKE_CROSSCOMPILING_EMULATOR})
+    elseif(NOT CMAKE_HOST_WIN32)
+        set(emulator wine)
+    endif()
+    add_test(NAME "${arg_NAME}"
+        COMMAND ${emulator} $<TARGET_FILE:crtheap::command> check ${arg_OPTIONS} -- "${program}" ${arg_COMMAND})
+endfunction()
