@@ -14,8 +14,9 @@
 
 #include "api/call.h"
 #include "heap/heap.h"
+#include "os/os.h"
 
-enum { GUARD_LENGTH = 4 };
+enum { GUARD_LENGTH = 4, SEAL_BITS = 12 };
 enum { FILL_NEW = 0xCD, FILL_GUARD = 0xFD, FILL_FREED = 0xDD, FILL_ALIGNED = 0xED };
 
 /* The low 16 bits of a block's type; client and CRT blocks may carry a subtype above them. */
@@ -24,11 +25,11 @@ enum block_use { USE_FREE, USE_NORMAL, USE_CRT, USE_IGNORE, USE_CLIENT, USE_COUN
 enum block_state {
     BLOCK_LIVE = 1,
     BLOCK_KEPT,     /* freed, and still listed for _CRTDBG_DELAY_FREE_MEM_DF */
-    BLOCK_WITHHELD, /* freed, unlisted, and in the observer's hands */
+    BLOCK_WITHHELD, /* freed, and in the observer's hands */
     BLOCK_LEAVING,  /* freed, and on its way back to the engine */
 };
 
-/* Microsoft's _CrtMemBlockHeader. The links belong to whoever holds the ledger's lock. */
+/* Microsoft's _CrtMemBlockHeader. The links belong to whoever holds the lock of the block's list. */
 struct block_header {
     struct block_header *older;
     struct block_header *newer;
@@ -40,16 +41,19 @@ struct block_header {
     unsigned char front_guard[GUARD_LENGTH];
 };
 
-/* Written by the allocating thread before anyone else can see it, then by the thread that resizes or frees. */
+/* Written by the allocating thread before anyone else can see it, then by the thread that resizes or frees.
+ */
 struct debug_block {
-    uint32_t lead;        /* bytes between the start of the memory and this record */
-    uint16_t seal;        /* block_seal(): tells a sound record from an overwritten one */
-    uint8_t state;        /* enum block_state */
-    uint8_t family : 3;   /* enum block_family */
-    uint8_t slack : 3;    /* bytes between the header and data that is not aligned to a pointer */
-    uint8_t ignored : 1;  /* an _IGNORE_BLOCK from birth: in no list and no count */
-    uint8_t placed : 1;   /* the observer supplied the memory */
-    uint32_t observed[2]; /* the observer's own; zero at first */
+    uint32_t lead;             /* bytes between the start of the memory and this record */
+    uint16_t seal : SEAL_BITS; /* block_seal(): tells a sound record from an overwritten one */
+    uint16_t family : 3;       /* enum block_family */
+    uint16_t ignored : 1;      /* an _IGNORE_BLOCK from birth, whose bytes are never counted */
+    uint8_t state : 3;         /* enum block_state */
+    uint8_t slack : 3;         /* bytes between the header and data that is not aligned to a pointer */
+    uint8_t placed : 1;        /* the observer supplied the memory */
+    uint8_t apart : 1;         /* and put a page that must not be touched in front of the data */
+    _Atomic uint8_t shard;     /* the list it is in; changes only under the lock of that list */
+    uint32_t observed[2];      /* the observer's own; zero at first */
     struct block_header header;
 };
 
@@ -58,7 +62,7 @@ _Static_assert(sizeof(struct debug_block) % HEAP_ALIGNMENT == 0, "data must keep
 
 static inline unsigned char *block_data(const struct debug_block *block)
 {
-    return (unsigned char *)(block + 1) + block->slack;
+    return (unsigned char *)(block + 1) + block->slack + (block->apart ? OS_PAGE : 0);
 }
 
 static inline void *block_memory(const struct debug_block *block)
@@ -71,11 +75,37 @@ static inline enum block_use block_use(int type)
     return (enum block_use)(type & UINT16_MAX);
 }
 
-static inline uint16_t block_seal(const struct debug_block *block)
+static inline struct debug_block *block_of_header(const struct block_header *header)
 {
-    enum { GOLDEN_RATIO = 0x61C88647, HALF = 16 };
-    return (uint16_t)((((uint32_t)(uintptr_t)block ^ (uint32_t)block->header.size) * GOLDEN_RATIO) >> HALF);
+    return header ? (struct debug_block *)((const char *)header - offsetof(struct debug_block, header))
+                  : NULL;
 }
+
+static inline unsigned char block_front_fill(const struct debug_block *block)
+{
+    return family_is_aligned(block->family) ? FILL_ALIGNED : FILL_GUARD;
+}
+
+static inline unsigned block_seal(const struct debug_block *block)
+{
+    enum { GOLDEN_RATIO = 0x61C88647, PRODUCT_BITS = 32 };
+    uint32_t mixed = ((uint32_t)(uintptr_t)block ^ (uint32_t)block->header.size) * GOLDEN_RATIO;
+    return mixed >> (PRODUCT_BITS - SEAL_BITS);
+}
+
+static inline bool block_is_sealed(const struct debug_block *block)
+{
+    return block->seal == block_seal(block) && block->state >= BLOCK_LIVE && block->state <= BLOCK_LEAVING;
+}
+
+/* Whether the request number, which a short underrun reaches without breaking the seal, is sound too. */
+static inline bool block_is_numbered(const struct debug_block *block)
+{
+    return block_is_sealed(block) && block->header.front_guard[0] == block_front_fill(block);
+}
+
+/* Where the record of an engine block is, sound or not; NULL if it has none that may be read. */
+struct debug_block *block_place_in(struct heap_block memory);
 
 /* The sound record in a block that heap_find or heap_next gave; NULL if it is damaged or was never a debug
  * block. It may be in any state. The caller sees to it that no running thread frees the memory meanwhile. */

@@ -30,29 +30,32 @@ struct debug_fault {
     const void *caller;            /* the return address into the program, if known */
 };
 
-/* Memory that the observer supplies: one engine block, with room for a record and a pointer below `data`.
- * The rear guard is cut to what fits below `limit`, and nothing from `limit` on is ever touched. `limit` is the
- * first page boundary at or after the end of the data. */
+/* Memory that the observer supplies: one engine block, with room for a record and two pointers below `data`,
+ * which may have any alignment. The rear guard runs from the end of the data to the next page boundary, and
+ * nothing beyond is touched. With `apart`, the record ends one page below `data`, that page is not touched,
+ * and the rear guard has its usual length. */
 struct debug_placement {
     void *memory;
     void *data;
+    bool apart;
 };
 
 /* Every member but `place` must be set. `caller` is the return address into the program, if known. */
 struct debug_observer {
     /* False makes the request fail as if memory had run out. Runs after the program's allocation hook. */
-    bool (*may_allocate)(size_t size);
+    bool (*may_allocate)(size_t size, const void *caller);
 
     /* Fills in `placement` so that `data + offset` is a multiple of `alignment`, a power of two that is at
      * least HEAP_ALIGNMENT for the ordinary functions. False leaves this block to the debug heap. */
     bool (*place)(size_t size, size_t alignment, size_t offset, struct debug_placement *placement);
 
-    /* A new block, complete but not yet returned. A realloc always moves: it is `allocated`, then `freed`. */
+    /* A new block, complete but not yet returned. A realloc of a small or placed block always moves, and
+     * is `allocated`, then `freed`. A block that is resized in place is `allocated` again. */
     void (*allocated)(struct debug_block *block, const void *caller);
 
-    /* A block that was checked and filled with FILL_FREED. In state BLOCK_WITHHELD it is the observer's, to
-     * pass to debug_dispose() sooner or later; its record must stay readable until then, unless `placed`.
-     * In state BLOCK_KEPT it stays the debug heap's for good. */
+    /* A block that was checked, had its guards mended, and was filled with FILL_FREED. In state
+     * BLOCK_WITHHELD it is the observer's, to pass to debug_dispose() sooner or later; its record must stay
+     * readable until then, unless `placed`. In state BLOCK_KEPT it stays the debug heap's for good. */
     void (*freed)(struct debug_block *block, const void *caller);
 
     /* Takes the place of the crtdbg report. The debug heap then carries on safely: it leaks a block whose
@@ -60,7 +63,8 @@ struct debug_observer {
     void (*fault)(const struct debug_fault *fault);
 
     /* For `placed` blocks whose record the observer has made unreadable: true if `memory` is one. The debug
-     * heap asks before it reads a record whenever `place` is set, and reports FAULT_DOUBLE_FREE with no block. */
+     * heap asks before it reads a record whenever `place` is set, and reports FAULT_DOUBLE_FREE with no
+     * block. */
     bool (*is_hidden)(const void *memory);
 };
 
@@ -73,3 +77,6 @@ bool debug_find_damage(const struct debug_block *block, struct debug_fault *faul
 
 /* Gives a withheld block's memory, readable and writable again, back to the engine. Never waits for long. */
 void debug_dispose(struct debug_block *block);
+
+/* The request number that the next allocation will get. The first is 1. */
+uint32_t ledger_next_request(void);
