@@ -1,9 +1,9 @@
 /* The <string.h> functions that the DLLs and the compiler call. ntdll's copies are not documented, and under
  * Wine they move a byte at a time, which realloc and calloc cannot afford. */
 #include <emmintrin.h>
-#include <intrin.h>
 #include <stdint.h>
 #include <string.h>
+#include <windows.h> /* __movsb and __stosb */
 
 /* From here on, the start-up cost of a string instruction is repaid. */
 enum { VECTOR = sizeof(__m128i), STRING_INSTRUCTION_MIN = 2048 };

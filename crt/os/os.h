@@ -11,6 +11,9 @@ enum { OS_PAGE = 4096, OS_GRANULE = 65536 };
  * `size` is a multiple of OS_GRANULE. */
 void *os_reserve(size_t size);
 
+/* The same for a reservation that is never given back: it is kept from splitting a small address space. */
+void *os_reserve_lasting(size_t size);
+
 /* Gives back one whole reservation, committed or not. */
 void os_release(void *reservation, size_t size);
 

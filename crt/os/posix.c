@@ -1,5 +1,4 @@
 /* For the native tests, sanitizers and fuzzers. Uncommitted pages fault, as they do on Windows. */
-#define _DEFAULT_SOURCE
 #include "os/os.h"
 
 #include <errno.h>
@@ -28,6 +27,11 @@ void *os_reserve(size_t size)
         munmap(padded, before);
     munmap(padded + before + size, OS_GRANULE - before);
     return padded + before;
+}
+
+void *os_reserve_lasting(size_t size)
+{
+    return os_reserve(size);
 }
 
 void os_release(void *reservation, size_t size)

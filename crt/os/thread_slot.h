@@ -10,7 +10,7 @@
 #if defined(_WIN32) && !defined(__clang__)
 
 /* MinGW's gcc emulates _Thread_local with malloc, and C has no way to name a section-relative address. */
-#define THREAD_SLOT __attribute__((section(".tls$CRTHEAP"), used))
+#define THREAD_SLOT __attribute__((section(".tls$CRTHEAP")))
 
 extern unsigned long _tls_index;
 

@@ -23,6 +23,12 @@ void *os_reserve(size_t size)
     return virtual_alloc(NULL, size, MEM_RESERVE);
 }
 
+void *os_reserve_lasting(size_t size)
+{
+    return virtual_alloc(NULL, size,
+                         sizeof(void *) == sizeof(uint32_t) ? MEM_RESERVE | MEM_TOP_DOWN : MEM_RESERVE);
+}
+
 void os_release(void *reservation, size_t size)
 {
     (void)size;

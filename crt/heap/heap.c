@@ -1,0 +1,193 @@
+/* Allocating, freeing and resizing, wherever the inline paths decline. */
+#include "heap/heap.h"
+
+#include <string.h>
+
+#include "heap/large.h"
+#include "heap/queue.h"
+#include "heap/reclaim.h"
+#include "heap/refill.h"
+
+/* A block that outgrows its place gets half as much again, so that all its moves copy a multiple of its size.
+ */
+enum { HEADROOM_FROM = 256, HEADROOM_SHARE = 2 };
+
+ALWAYS_INLINE void *make_block(const struct cached_slot *cached, size_t size, size_t room, bool zeroed)
+{
+    char *block = cached->block;
+    slot_state *state = cached->state;
+    bool needs_zeroing = zeroed && load_relaxed(state) != STATE_CACHED_ZERO;
+    if (room > SMALL_MAX) {
+        state_set_sized(state, medium_size_word(state), size);
+    } else if (room == size) {
+        state_set_snug(state, size);
+    } else {
+        const struct span *span = map_find(block);
+        span_set_block_size(span, (size_t)(state - span->states), size);
+    }
+    return needs_zeroing ? memset(block, 0, size) : block;
+}
+
+static void *attempt(size_t size, size_t room, bool zeroed)
+{
+    struct thread_heap *heap = thread_heap_enter();
+    if (!heap)
+        return NULL;
+    if (--heap->countdown < 0 || room > SLOT_MAX)
+        reclaim_tick(heap);
+    void *block = NULL;
+    if (room > SLOT_MAX) {
+        block = large_alloc(heap, size, room, zeroed);
+    } else {
+        unsigned size_class = class_of(room);
+        struct bin *bin = &heap->bins[size_class];
+        if (bin->top != bin->floor || refill_bin(heap, size_class))
+            block = make_block(--bin->top, size, room, zeroed);
+    }
+    thread_heap_leave(heap);
+    return block;
+}
+
+static NOINLINE void *allocate_slowly(size_t size, size_t room, bool zeroed)
+{
+    void *block = attempt(size, room, zeroed);
+    if (likely(block))
+        return block;
+    heap_trim();
+    return attempt(size, room, zeroed);
+}
+
+/* A block of `size` bytes in a place that could hold `room`. */
+ALWAYS_INLINE void *allocate(size_t size, size_t room, bool zeroed)
+{
+    const struct cached_slot *cached = room <= SLOT_MAX ? bin_try_pop(current_heap(), class_of(room)) : NULL;
+    return likely(cached) ? make_block(cached, size, room, zeroed) : allocate_slowly(size, room, zeroed);
+}
+
+void *heap_alloc(size_t size)
+{
+    return allocate(size, size, false);
+}
+
+void *heap_alloc_zeroed(size_t size)
+{
+    return allocate(size, size, true);
+}
+
+void *heap_alloc_aligned(size_t size, size_t alignment)
+{
+    /* Spans start on a unit, so a slot is as aligned as its size. */
+    return allocate(size, size <= SLOT_MAX ? align_up(size, alignment) : size, false);
+}
+
+struct place {
+    struct span *span;
+    size_t slot;
+    uint8_t state;
+};
+
+ALWAYS_INLINE enum heap_verdict locate(const void *block, struct place *place)
+{
+    struct span *span = place->span = map_find(block);
+    if (unlikely(!span))
+        return VERDICT_FOREIGN;
+    if (unlikely(span == &no_span))
+        return (uintptr_t)block % GRANULE ? VERDICT_STRAY : VERDICT_FREED;
+    if (unlikely(!span_slot_at(span, block, &place->slot) || place->slot >= span->slot_count))
+        return VERDICT_STRAY;
+    place->state = load_relaxed(&span->states[place->slot]);
+    return likely(state_is_live(place->state)) ? VERDICT_LIVE : VERDICT_FREED;
+}
+
+static NOINLINE enum heap_verdict wake(struct span *span)
+{
+    queue_note_free(span);
+    reclaim_after_free(false);
+    return VERDICT_LIVE;
+}
+
+static NOINLINE enum heap_verdict end_large(struct span *span)
+{
+    span_unpin(span);
+    reclaim_after_free(true);
+    return VERDICT_LIVE;
+}
+
+enum heap_verdict heap_free(void *block)
+{
+    struct place place;
+    enum heap_verdict verdict = locate(block, &place);
+    if (unlikely(verdict != VERDICT_LIVE))
+        return verdict;
+    struct span *span = place.span;
+    slot_state *state = &span->states[place.slot];
+    bool large = span->size_class == CLASS_LARGE; /* read now: our free may be the span's last */
+    if (load_relaxed(&span->owner) == current_heap()) {
+        if (bin_try_push(span, block, state))
+            return VERDICT_LIVE;
+        store_release(state, STATE_FREE);
+    } else if (unlikely(!atomic_compare_exchange_strong(state, &place.state, STATE_FREE))) {
+        return VERDICT_FREED; /* another thread freed it at the same moment */
+    }
+    if (large)
+        return end_large(span);
+    return likely(atomic_load(&span->signal) == SPAN_FREED) ? VERDICT_LIVE : wake(span);
+}
+
+enum heap_verdict heap_size(const void *block, size_t *size)
+{
+    struct place place;
+    enum heap_verdict verdict = locate(block, &place);
+    if (likely(verdict == VERDICT_LIVE))
+        *size = span_block_size(place.span, place.slot, place.state);
+    return verdict;
+}
+
+ALWAYS_INLINE bool resize_in_place(const struct place *place, char *block, size_t old_size, size_t size,
+                                   bool zeroed)
+{
+    if (place->span->size_class == CLASS_LARGE)
+        return large_resize(place->span, size, zeroed);
+    if (size > place->span->slot_size)
+        return false;
+    span_set_block_size(place->span, place->slot, size);
+    if (zeroed && size > old_size)
+        memset(block + old_size, 0, size - old_size);
+    return true;
+}
+
+bool heap_resize(void *block, size_t size)
+{
+    struct place place;
+    return locate(block, &place) == VERDICT_LIVE && resize_in_place(&place, block, size, size, false);
+}
+
+static void *move(void *block, size_t old_size, size_t size, bool zeroed)
+{
+    bool growing = size > old_size && old_size >= HEADROOM_FROM;
+    size_t room = growing ? max_size(size, old_size + old_size / HEADROOM_SHARE) : size;
+    void *moved = allocate(size, room, zeroed);
+    if (unlikely(!moved) && room > size)
+        moved = allocate_slowly(size, size, zeroed);
+    if (unlikely(!moved))
+        return NULL;
+    memcpy(moved, block, min_size(old_size, size));
+    if (!heap_try_free(block))
+        heap_free(block);
+    return moved;
+}
+
+void *heap_realloc(void *block, size_t size, bool zeroed)
+{
+    struct place place;
+    if (unlikely(locate(block, &place) != VERDICT_LIVE))
+        return NULL;
+    size_t old_size = span_block_size(place.span, place.slot, place.state);
+    size_t capacity = place.span->size_class == CLASS_LARGE ? SLOT_MAX : place.span->slot_size;
+    bool wasteful = size < old_size && slot_is_wasted(capacity, size);
+    if (!wasteful && resize_in_place(&place, block, old_size, size, zeroed))
+        return block;
+    void *moved = move(block, old_size, size, zeroed);
+    /* The failed move has emptied the caches, which may have made room to grow. */
+    return moved || !resize_in_place(&place, block, old_size, size, zeroed) ? moved : block;
+}

@@ -1,0 +1,88 @@
+#include "heap/large.h"
+
+#include "heap/reclaim.h"
+
+/* A growing block commits this share ahead, so that small steps seldom call the OS. */
+enum { COMMIT_AHEAD_SHARE = 8 };
+
+/* No object may be larger than a difference of pointers can measure. */
+static bool possible(size_t size)
+{
+    return size <= PTRDIFF_MAX;
+}
+
+static struct range take_range(struct thread_heap *heap, size_t units)
+{
+    struct range range = reclaim_warm_range(heap, units);
+    if (range.region)
+        return range;
+    reclaim_from_others(heap, CLASS_LARGE);
+    return range_take(units);
+}
+
+void *large_alloc(struct thread_heap *heap, size_t size, size_t room, bool zeroed)
+{
+    struct range range = possible(room) ? take_range(heap, divide_up(room, UNIT)) : (struct range){0};
+    if (!range.region)
+        return NULL;
+    if (zeroed)
+        range_zero(&range, 0, size);
+    if (!range_commit(&range, 0, size)) {
+        range_give(range);
+        return NULL;
+    }
+    return span_create_large(range, size) ? range.start : NULL;
+}
+
+static void shorten(struct span *span, size_t units)
+{
+    if (units >= span->range.units)
+        return;
+    map_set(span->start + units * UNIT, span->range.units - units, &no_span);
+    range_shorten(&span->range, units);
+    span->usable = min_size(span->usable, units * UNIT);
+}
+
+static bool extend(struct span *span, size_t units)
+{
+    size_t old_units = span->range.units;
+    if (!range_extend(&span->range, units))
+        return false;
+    map_set(span->start + old_units * UNIT, units - old_units, span);
+    return true;
+}
+
+static bool commit_up_to(struct span *span, size_t end)
+{
+    if (!range_commit(&span->range, span->usable, end))
+        return false;
+    span->usable = end;
+    return true;
+}
+
+static bool grow(struct span *span, size_t old_size, size_t size, bool zeroed)
+{
+    size_t old_units = span->range.units;
+    size_t ahead = max_size(size, old_size + old_size / COMMIT_AHEAD_SHARE);
+    if (size > old_units * UNIT && !extend(span, divide_up(ahead, UNIT)) &&
+        !extend(span, divide_up(size, UNIT)))
+        return false;
+    if (zeroed)
+        range_zero(&span->range, old_size, size);
+    if (size <= span->usable || commit_up_to(span, min_size(ahead, span->range.units * UNIT)) ||
+        commit_up_to(span, size))
+        return true;
+    shorten(span, old_units);
+    return false;
+}
+
+bool large_resize(struct span *span, size_t size, bool zeroed)
+{
+    size_t old_size = load_relaxed(&span->large_size);
+    if (size > old_size && !(possible(size) && grow(span, old_size, size, zeroed)))
+        return false;
+    store_relaxed(&span->large_size, size);
+    if (size < old_size)
+        shorten(span, divide_up(size, UNIT));
+    return true;
+}

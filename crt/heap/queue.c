@@ -1,0 +1,107 @@
+#include "heap/queue.h"
+
+void queue_send(struct span *span)
+{
+    struct thread_heap *owner = load_relaxed(&span->owner);
+    atomic_push(&owner->inbox, span);
+}
+
+void queue_note_free(struct span *span)
+{
+    if (atomic_load(&span->signal) != SPAN_FREED && atomic_exchange(&span->signal, SPAN_FREED) == SPAN_PARKED)
+        queue_send(span);
+}
+
+static void ring_push(struct span **newest, struct span *span)
+{
+    span->next = *newest ? (*newest)->next : span;
+    if (*newest)
+        (*newest)->next = span;
+    *newest = span;
+}
+
+static struct span *ring_pop(struct span **newest)
+{
+    struct span *oldest = (*newest)->next;
+    (*newest)->next = oldest->next;
+    if (oldest == *newest)
+        *newest = NULL;
+    return oldest;
+}
+
+static void drain_inbox(struct thread_heap *heap)
+{
+    struct span *in_order = NULL;
+    for (struct span *span = atomic_exchange(&heap->inbox, NULL), *next; span; span = next) {
+        next = span->next;
+        span->next = in_order;
+        in_order = span;
+    }
+    for (struct span *span = in_order, *next; span; span = next) {
+        next = span->next;
+        ring_push(&heap->queues[span->size_class], span);
+    }
+}
+
+static bool try_lock(struct thread_heap *heap)
+{
+    if (atomic_exchange(&heap->queues_locked, true))
+        return false;
+    if (load_relaxed(&heap->inbox))
+        drain_inbox(heap);
+    return true;
+}
+
+static void unlock(struct thread_heap *heap)
+{
+    store_release(&heap->queues_locked, false);
+}
+
+struct span *queue_take(struct thread_heap *heap, unsigned size_class)
+{
+    if (!try_lock(heap))
+        return NULL;
+    struct span *span = heap->queues[size_class] ? ring_pop(&heap->queues[size_class]) : NULL;
+    unlock(heap);
+    return span;
+}
+
+/* Once true, this stays true: nothing is left to free, and only the holder hands slots out. */
+static bool span_is_empty(const struct span *span)
+{
+    for (size_t slot = 0; slot < span->used; slot += STATE_GROUP)
+        if (states_free_in_group(&span->states[slot]) != (1U << STATE_GROUP) - 1)
+            return false;
+    return true;
+}
+
+/* Moves the empty spans of one ring to the list `empty`. */
+static void sweep_ring(struct span **newest, enum sweep_depth depth, struct span **empty)
+{
+    for (struct span *last = *newest, *span = NULL; span != last;) {
+        span = ring_pop(newest);
+        if (span_is_empty(span)) {
+            span->next = *empty;
+            *empty = span;
+        } else {
+            ring_push(newest, span);
+            if (depth == SWEEP_QUICK)
+                return;
+        }
+    }
+}
+
+bool queue_sweep(struct thread_heap *heap, enum sweep_depth depth)
+{
+    if (!try_lock(heap))
+        return false;
+    struct span *empty = NULL;
+    for (unsigned size_class = 0; size_class < CLASS_COUNT; size_class++)
+        sweep_ring(&heap->queues[size_class], depth, &empty);
+    unlock(heap);
+    for (struct span *span = empty, *next; span; span = next) {
+        next = span->next;
+        span_unpin(span);
+    }
+    return empty != NULL;
+}

@@ -1,0 +1,18 @@
+/* How a span that has had frees gets back to its owner, or, once it is empty, to the ranges. */
+#pragma once
+
+#include "heap/thread_heap.h"
+
+/* Called after one of the span's slots became STATE_FREE. */
+void queue_note_free(struct span *span);
+
+/* Passes a span that the caller holds to its owner's queue. */
+void queue_send(struct span *span);
+
+/* The span of this class that has waited longest, now held by the caller; or NULL. */
+struct span *queue_take(struct thread_heap *heap, unsigned size_class);
+
+/* Destroys empty spans in any heap's queues. A quick sweep leaves each queue at its first span in use, and
+ * starts after that one next time. Returns whether any was destroyed. */
+enum sweep_depth { SWEEP_QUICK, SWEEP_FULL };
+bool queue_sweep(struct thread_heap *heap, enum sweep_depth depth);

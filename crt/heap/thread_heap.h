@@ -1,0 +1,71 @@
+/* What one thread allocates from: a bin of ready slots for each size class, and the spans that refill them.
+ */
+#pragma once
+
+#include "heap/span.h"
+#include "os/thread_slot.h"
+
+struct cached_slot {
+    void *block;
+    slot_state *state;
+};
+
+/* A stack: floor <= top <= ceiling. A closed bin has ceiling == floor until its next refill. */
+struct bin {
+    struct cached_slot *top;
+    struct cached_slot *floor;
+    struct cached_slot *ceiling;
+    struct span *current; /* the span being scanned, which is in no queue */
+};
+
+/* Heaps are never freed. A thread that ends leaves its heap whole, as an orphan, for the next to claim. */
+struct thread_heap {
+    /* Only for whoever has claimed the heap. */
+    struct bin bins[CLASS_COUNT];
+    int32_t countdown; /* allocations left until the next look at the clock */
+    int32_t interval;  /* what the countdown starts from */
+    uint32_t last_look;
+    uint32_t last_flush;
+    int32_t streak_countdown;    /* the countdown when this thread last woke a span */
+    uint32_t streak;             /* spans woken since, with no allocation between */
+    bool has_cache;              /* whether the memory behind the bins is committed */
+    struct thread_heap *visited; /* the heap that this one last swept */
+
+    /* Only for whoever set `queues_locked`. Nobody waits for it: the owner takes a new span instead. Each
+     * queue is a ring of spans that have had frees, and points to the newest. */
+    _Alignas(CACHE_LINE) _Atomic bool queues_locked;
+    struct span *queues[CLASS_COUNT];
+
+    /* For any thread. */
+    _Alignas(CACHE_LINE) _Atomic(struct span *) inbox; /* spans on their way to the queues */
+    _Atomic bool claimed;
+    struct thread_heap *next; /* fixed once the heap is listed */
+};
+
+/* Never NULL: a thread with no heap points to one whose bins are empty and which owns no span. */
+extern THREAD_SLOT struct thread_heap *this_threads_heap;
+
+ALWAYS_INLINE struct thread_heap *current_heap(void)
+{
+    return thread_slot_get(this_threads_heap);
+}
+
+/* False for the empty heap of a thread that has none. */
+ALWAYS_INLINE bool thread_heap_is_real(const struct thread_heap *heap)
+{
+    return heap->has_cache;
+}
+
+/* The heap to allocate from, or NULL. After heap_thread_exit it is only lent, until thread_heap_leave. */
+struct thread_heap *thread_heap_enter(void);
+void thread_heap_leave(struct thread_heap *heap);
+
+struct thread_heap *thread_heap_first(void);
+bool thread_heap_claim_orphan(struct thread_heap *heap);
+void thread_heap_abandon(struct thread_heap *heap);
+
+/* For a claimed orphan whose bins are empty. */
+void thread_heap_drop_cache(struct thread_heap *heap);
+
+/* How many slots an open bin holds. */
+size_t bin_capacity(unsigned size_class);

@@ -1,0 +1,6 @@
+if(WIN32)
+    crtheap_add_layer(os BOTH windows.c)
+    crtheap_add_layer(tls_directory BOTH windows_tls.c)
+else()
+    crtheap_add_layer(os BOTH posix.c)
+endif()
