@@ -100,9 +100,7 @@ void reclaim_after_free(bool large)
 
 struct span *reclaim_from_others(struct thread_heap *heap, unsigned size_class)
 {
-    struct thread_heap *other =
-        heap->visited && heap->visited->next ? heap->visited->next : thread_heap_first();
-    heap->visited = other;
+    struct thread_heap *other = heap->to_visit ? heap->to_visit : thread_heap_first();
     struct span *span = NULL;
     if (thread_heap_claim_orphan(other)) {
         flush(other);
@@ -113,8 +111,8 @@ struct span *reclaim_from_others(struct thread_heap *heap, unsigned size_class)
         }
         thread_heap_abandon(other);
     }
-    if (!span && other != heap)
-        queue_sweep(other, SWEEP_QUICK);
+    bool fruitful = span || (other != heap && queue_sweep(other, SWEEP_QUICK));
+    heap->to_visit = fruitful ? other : other->next;
     return span;
 }
 

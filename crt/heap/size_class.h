@@ -7,17 +7,17 @@
 enum {
     GRANULE_SHIFT = sizeof(void *) == 8 ? 4 : 3,
     GRANULE = 1 << GRANULE_SHIFT,
-    STEP_SHIFT = 3,
-    STEPS = 1 << STEP_SHIFT,
+    CLASS_STEP_SHIFT = 3,
+    CLASS_STEPS = 1 << CLASS_STEP_SHIFT,
     SMALL_MAX = 1024, /* the inline paths end here */
     SLOT_MAX_SHIFT = 17,
     SLOT_MAX = 1 << SLOT_MAX_SHIFT, /* anything more is a large block */
-    CLASS_COUNT = (SLOT_MAX_SHIFT - GRANULE_SHIFT - STEP_SHIFT + 1) * STEPS,
+    CLASS_COUNT = (SLOT_MAX_SHIFT - GRANULE_SHIFT - CLASS_STEP_SHIFT + 1) * CLASS_STEPS,
 };
 
 /* Macros, so that the table below is built from the same formula. `last` is the size less one. */
-#define CLASS_SHIFT(last) ((31U ^ (unsigned)__builtin_clz((last) | STEPS * GRANULE)) - STEP_SHIFT)
-#define CLASS_OF(last) ((CLASS_SHIFT(last) - GRANULE_SHIFT) * STEPS + ((last) >> CLASS_SHIFT(last)))
+#define CLASS_SHIFT(last) ((31U ^ (unsigned)__builtin_clz((last) | CLASS_STEPS * GRANULE)) - CLASS_STEP_SHIFT)
+#define CLASS_OF(last) ((CLASS_SHIFT(last) - GRANULE_SHIFT) * CLASS_STEPS + ((last) >> CLASS_SHIFT(last)))
 
 /* Indexed by (size - 1) / GRANULE. */
 extern const uint8_t small_classes[];
@@ -30,7 +30,8 @@ ALWAYS_INLINE unsigned class_of(size_t size)
 
 static inline size_t class_slot_size(unsigned size_class)
 {
-    if (size_class < STEPS)
+    if (size_class < CLASS_STEPS)
         return (size_t)(size_class + 1) << GRANULE_SHIFT;
-    return (size_t)(STEPS + size_class % STEPS + 1) << (size_class / STEPS - 1 + GRANULE_SHIFT);
+    return (size_t)(CLASS_STEPS + size_class % CLASS_STEPS + 1)
+           << (size_class / CLASS_STEPS - 1 + GRANULE_SHIFT);
 }
