@@ -1,0 +1,142 @@
+/* Each function in a chain notes its own return address, and the unwinder must find the same ones. */
+#include <malloc.h>
+#include <windows.h>
+
+#include "base/attributes.h"
+#include "check/images.h"
+#include "check/unwind.h"
+#include "support/test.h"
+
+enum { CAPACITY = 32, ROUNDS = 3 };
+
+static uintptr_t expected[CAPACITY];
+static size_t expected_count;
+static uintptr_t found[CAPACITY];
+static size_t found_count;
+static volatile size_t sink = 1;
+
+#define NOTE_CALLER() (expected[expected_count++] = (uintptr_t)__builtin_return_address(0))
+
+/* Plays the heap, which on x86 keeps frame pointers. */
+static NOINLINE void capture(void)
+{
+    NOTE_CALLER();
+    sink += (uintptr_t)__builtin_frame_address(0) != 0;
+    found_count = unwind_from_caller(__builtin_return_address(0), found, CAPACITY);
+}
+
+static NOINLINE void plain_frame(void)
+{
+    NOTE_CALLER();
+    capture();
+}
+
+static NOINLINE void frame_that_uses_every_register(void)
+{
+    NOTE_CALLER();
+    size_t a = sink, b = sink, c = sink, d = sink, e = sink, f = sink, g = sink, h = sink;
+    plain_frame();
+    sink = (((((((sink ^ a) * b) ^ c) * d) ^ e) * f) ^ g) * h;
+}
+
+static NOINLINE void frame_of_varying_size(size_t size)
+{
+    NOTE_CALLER();
+    volatile char *bytes = _alloca(size);
+    bytes[0] = 1;
+    frame_that_uses_every_register();
+    sink += (size_t)bytes[0];
+}
+
+static NOINLINE void two_varying_frames(size_t size)
+{
+    NOTE_CALLER();
+    volatile char *bytes = _alloca(size);
+    bytes[0] = 1;
+    frame_of_varying_size(size);
+    sink += (size_t)bytes[0];
+}
+
+#ifdef _WIN64
+static NOINLINE void huge_frame(void)
+{
+    NOTE_CALLER();
+    volatile char bytes[600000];
+    bytes[0] = 1;
+    plain_frame();
+    sink += (size_t)bytes[0];
+}
+#endif
+
+static void assert_found_the_chain(void)
+{
+    assert_true(found_count >= expected_count);
+    for (size_t i = 0; i < expected_count; i++)
+        assert_int_equal(found[i], expected[expected_count - 1 - i]);
+    expected_count = 0;
+}
+
+static void follows_frames_with_no_frame_pointer(void **state)
+{
+    (void)state;
+    for (size_t round = 0; round < ROUNDS; round++) {
+        frame_that_uses_every_register();
+        assert_found_the_chain();
+    }
+}
+
+static void follows_frames_whose_size_changes(void **state)
+{
+    (void)state;
+    for (size_t round = 1; round <= ROUNDS; round++) {
+        two_varying_frames(round * 1000 + sink % 2);
+        assert_found_the_chain();
+    }
+}
+
+static void gives_the_caller_alone_when_it_is_not_on_the_stack(void **state)
+{
+    (void)state;
+    assert_int_equal(unwind_from_caller(found, found, CAPACITY), 1);
+    assert_int_equal(found[0], (uintptr_t)found);
+}
+
+#ifdef _WIN64
+static void hands_a_frame_that_no_rule_fits_to_the_system(void **state)
+{
+    (void)state;
+    huge_frame();
+    assert_found_the_chain();
+}
+
+static NOINLINE int compare_with_the_system(const void *left, const void *right)
+{
+    void *system[CAPACITY];
+    size_t count = RtlCaptureStackBackTrace(1, CAPACITY, system, NULL);
+    assert_int_equal(unwind_from_caller(__builtin_return_address(0), found, CAPACITY), count);
+    assert_memory_equal(found, system, count * sizeof found[0]);
+    return *(const int *)left - *(const int *)right;
+}
+
+static void agrees_with_the_system_through_its_own_dlls(void **state)
+{
+    (void)state;
+    int numbers[] = {5, 3, 9, 1, 7, 2, 8, 6, 4, 0, 11, 10};
+    qsort(numbers, COUNT_OF(numbers), sizeof numbers[0], compare_with_the_system);
+}
+#endif
+
+int main(void)
+{
+    images_add(GetModuleHandleW(NULL), L"test.exe");
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(follows_frames_with_no_frame_pointer),
+        cmocka_unit_test(follows_frames_whose_size_changes),
+        cmocka_unit_test(gives_the_caller_alone_when_it_is_not_on_the_stack),
+#ifdef _WIN64
+        cmocka_unit_test(hands_a_frame_that_no_rule_fits_to_the_system),
+        cmocka_unit_test(agrees_with_the_system_through_its_own_dlls),
+#endif
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
