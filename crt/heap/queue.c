@@ -78,7 +78,7 @@ static bool span_is_empty(const struct span *span)
 /* Moves the empty spans of one ring to the list `empty`. */
 static void sweep_ring(struct span **newest, enum sweep_depth depth, struct span **empty)
 {
-    for (struct span *last = *newest, *span = NULL; span != last;) {
+    for (struct span *last = *newest, *span = NULL; *newest && span != last;) {
         span = ring_pop(newest);
         if (span_is_empty(span)) {
             span->next = *empty;

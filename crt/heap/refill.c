@@ -127,8 +127,10 @@ bool refill_bin(struct thread_heap *heap, unsigned size_class)
                 return false;
         } else if (span->used && worth_another_pass(span)) {
             begin_pass(span);
-        } else if (!(count = take_unused(span, end, wanted))) {
-            return false;
+        } else {
+            count = take_unused(span, end, wanted);
+            if (!count)
+                return false;
         }
     }
     bin->current->yield = (uint16_t)(bin->current->yield + count);

@@ -78,7 +78,8 @@ static void expect_zero(const unsigned char *start, size_t from, size_t end)
 static void allocate(const struct model *model, struct model_block *block, unsigned action, size_t size)
 {
     bool zeroed = action % 4 == 1;
-    size_t alignment = action % 4 == 2 ? (size_t)1 << action / 4 % (UNIT_SHIFT + 1) : 0;
+    size_t alignment =
+        action % 4 == 2 ? min_size((size_t)1 << action / 4 % (UNIT_SHIFT + 1), model->alignment_max) : 0;
     void *start;
     if (zeroed)
         start = heap_try_alloc_zeroed(size) ?: heap_alloc_zeroed(size);
@@ -172,7 +173,8 @@ void model_run(struct model *model, uint64_t *seed, size_t steps)
 
 struct model model_create(size_t capacity, size_t size_max)
 {
-    return (struct model){calloc(capacity, sizeof(struct model_block)), capacity, size_max, .alone = true};
+    return (struct model){calloc(capacity, sizeof(struct model_block)), capacity, size_max,
+                          HEAP_ALIGNMENT_MAX, .alone = true};
 }
 
 void model_check(const struct model *model)

@@ -16,6 +16,7 @@ struct model {
     struct model_block *blocks;
     size_t capacity;
     size_t size_max;
+    size_t alignment_max;
     bool may_fail; /* whether a request may come back NULL */
     bool alone;    /* whether no other thread is allocating, so that a freed address stays free */
 };

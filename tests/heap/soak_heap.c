@@ -66,6 +66,8 @@ static void commit_follows_the_peak_of_live_bytes(void **state)
         for (size_t index = 0; index < MODELS; index++) {
             models[index] = model_create(seconds ? mix[0] : mix[0] / 4, mix[1]);
             models[index].alone = false;
+            models[index].alignment_max =
+                CACHE_LINE; /* a small block with a huge alignment wastes by design */
         }
         run_threads(1 + (size_t)next_random(&seed) % MODELS, &seed);
         struct heap_totals totals = heap_totals();
