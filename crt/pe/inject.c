@@ -44,7 +44,7 @@ static bool find_base(struct injection *job)
 {
     PROCESS_BASIC_INFORMATION basic;
     ULONG_PTR peb_32 = 0;
-    if (sizeof(void *) > sizeof(uint32_t) &&
+    if (PE_THIS_IS_64 &&
         NtQueryInformationProcess(job->process, ProcessWow64Information, &peb_32, sizeof peb_32, NULL) < 0)
         return false;
     if (peb_32)

@@ -11,7 +11,7 @@ void *pe_this_module(void)
     return &__ImageBase;
 }
 
-static bool is_file(const wchar_t *path)
+bool pe_is_file(const wchar_t *path)
 {
     DWORD attributes = GetFileAttributesW(path);
     return attributes != INVALID_FILE_ATTRIBUTES && !(attributes & FILE_ATTRIBUTE_DIRECTORY);
@@ -36,12 +36,12 @@ bool pe_locate(wchar_t path[PE_PATH_CAPACITY], const wchar_t *name, bool is_64)
     while (folder_length > 0 && path[folder_length - 1] != L'\\')
         folder_length--;
     lstrcpynW(path + folder_length, name, (int)(PE_PATH_CAPACITY - folder_length));
-    if (is_64 == (sizeof(void *) == sizeof(ULONG64)))
-        return is_file(path);
+    if (is_64 == PE_THIS_IS_64)
+        return pe_is_file(path);
 
     /* Unpacking a zip may repeat its name in two folders, so each swap is kept for the next. */
     for (size_t i = folder_length; i-- > 0;) {
-        if (swap_architecture(path + i, is_64) && is_file(path))
+        if (swap_architecture(path + i, is_64) && pe_is_file(path))
             return true;
     }
     return false;
