@@ -111,8 +111,11 @@ static void hands_a_frame_that_no_rule_fits_to_the_system(void **state)
 
 static NOINLINE int compare_with_the_system(const void *left, const void *right)
 {
-    void *system[CAPACITY];
-    size_t count = RtlCaptureStackBackTrace(1, CAPACITY, system, NULL);
+    void *system[CAPACITY + 1] = {0};
+    RtlCaptureStackBackTrace(1, CAPACITY, system, NULL);
+    size_t count = 0;
+    while (system[count] != NULL) /* Wine walks on past the null address that ends a stack */
+        count++;
     assert_int_equal(unwind_from_caller(__builtin_return_address(0), found, CAPACITY), count);
     assert_memory_equal(found, system, count * sizeof found[0]);
     return *(const int *)left - *(const int *)right;
