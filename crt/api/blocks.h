@@ -5,8 +5,7 @@
  * sets errno afterwards. So each function here makes one attempt, and changes neither errno nor the last
  * error. A `block` argument satisfies blocks_owns but may be anything else: diagnosing it is done here.
  */
-#ifndef CRTHEAP_API_BLOCKS_H
-#define CRTHEAP_API_BLOCKS_H
+#pragma once
 
 #include "api/call.h"
 
@@ -66,5 +65,3 @@ bool blocks_validate(void);
 
 /* Gives idle memory back to the system. */
 void blocks_trim(void);
-
-#endif

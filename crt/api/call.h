@@ -1,6 +1,5 @@
 /* What the layers beneath an exported function may know about the call that reached them. */
-#ifndef CRTHEAP_API_CALL_H
-#define CRTHEAP_API_CALL_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,13 +18,17 @@ enum block_family {
 /* Debug block types: _NORMAL_BLOCK, and _UNKNOWN_BLOCK, which means "whatever type the block has". */
 enum { CALL_NORMAL_BLOCK = 1, CALL_UNKNOWN_BLOCK = -1 };
 
+/* What a call wanted done with an old block. */
+enum block_action { ACTION_FREE, ACTION_RESIZE, ACTION_MEASURE };
+
 /* Lives on the stack of a slow path for the length of one call. */
 struct call {
     const void *caller; /* return address into the program: picks its runtime, and starts its stack */
     enum block_family family;
-    bool sized;         /* a sized delete */
-    size_t stated_size; /* the size that it stated */
-    bool typed;         /* a _dbg form; otherwise new blocks are normal and old ones may have any type */
+    enum block_action action; /* set by the contract for blocks_reject alone */
+    bool sized;               /* a sized delete */
+    size_t stated_size;       /* the size that it stated */
+    bool typed; /* a _dbg form; otherwise new blocks are normal and old ones may have any type */
     int block_type;
     const char *file; /* NULL when unknown */
     int line;
@@ -34,14 +37,16 @@ struct call {
 /* Valid only in the exported function itself, never in a helper that it calls. */
 #define CALLER() __builtin_return_address(0)
 
+/* The record of an ordinary call, as an argument, alive until the end of the enclosing block. */
+#define CALL(return_address, of_family) \
+    (&(const struct call){.caller = (return_address), .family = (of_family), .block_type = CALL_NORMAL_BLOCK})
+
 static inline struct call call_from(const void *caller, enum block_family family)
 {
-    return (struct call){.caller = caller, .family = family, .block_type = CALL_NORMAL_BLOCK};
+    return *CALL(caller, family);
 }
 
 static inline bool family_is_aligned(enum block_family family)
 {
     return family == FAMILY_ALIGNED || family == FAMILY_ALIGNED_NEW || family == FAMILY_ALIGNED_NEW_ARRAY;
 }
-
-#endif

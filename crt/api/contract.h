@@ -2,8 +2,7 @@
  * Microsoft's heap contract: argument checks, foreign blocks, the new-handler loop and errno. The exported
  * functions are these behind a fast path; the _dbg functions are these with a fuller call record.
  */
-#ifndef CRTHEAP_API_CONTRACT_H
-#define CRTHEAP_API_CONTRACT_H
+#pragma once
 
 #include "api/call.h"
 
@@ -25,10 +24,14 @@ void *api_aligned_recalloc(void *block, size_t count, size_t size, size_t alignm
 size_t api_aligned_msize(void *block, size_t alignment, size_t offset, const struct call *call);
 void api_aligned_free(void *block, const struct call *call);
 
+/* One attempt at a block for operator new. `alignment` counts only if the call's family is aligned. */
+void *api_try_new(size_t size, size_t alignment, const struct call *call);
+
+/* Operator new up to the point where it would throw, which gives NULL here. */
+void *api_new(size_t size, size_t alignment, const struct call *call);
+
 /*
  * Call before redirecting the first runtime. From then on every aligned block has the runtime's layout, so
  * that the runtime's own _aligned_free can release it.
  */
 void api_share_aligned_blocks(void);
-
-#endif

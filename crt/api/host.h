@@ -3,8 +3,7 @@
  * The caller's runtime is the one imported by the module that holds `caller`, else the program's.
  * None of these changes the last error.
  */
-#ifndef CRTHEAP_API_HOST_H
-#define CRTHEAP_API_HOST_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -19,6 +18,9 @@ void host_invalid_parameter(const void *caller);
 
 /* Runs the runtime's new handler, if it has one. True asks for another attempt. May throw. */
 bool host_call_new_handler(size_t size, const void *caller);
+
+/* An export of the C++ support library that the caller uses (vcruntime, else its C runtime), or NULL. */
+void *host_cxx_support(const char *name, const void *caller);
 
 /* The system heap that the runtimes' _get_heap_handle stands for. */
 void *host_process_heap(void);
@@ -42,5 +44,3 @@ void *host_read_pointer(void *const *address);
  * little differently. The answer never changes.
  */
 bool host_is_wine_runtime(const struct host_heap *heap);
-
-#endif

@@ -1,6 +1,5 @@
 /* Operator new and delete behind their fast paths, for every exported form, the debug ones included. */
-#ifndef CRTHEAP_CXX_OPERATORS_H
-#define CRTHEAP_CXX_OPERATORS_H
+#pragma once
 
 #include "api/call.h"
 
@@ -11,5 +10,3 @@ void *cxx_new(size_t size, size_t alignment, const struct call *call);
 void *cxx_new_nothrow(size_t size, size_t alignment, const struct call *call);
 
 void cxx_delete(void *block, const struct call *call);
-
-#endif

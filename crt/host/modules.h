@@ -1,6 +1,5 @@
 /* The modules and C runtimes loaded in this process. Nothing here allocates or changes the last error. */
-#ifndef CRTHEAP_HOST_MODULES_H
-#define CRTHEAP_HOST_MODULES_H
+#pragma once
 
 #include "host/runtime_names.h"
 
@@ -32,7 +31,8 @@ void *host_runtime_of(const void *module);
 /* The runtime of the module that holds `caller`, else the program's; or NULL. */
 void *host_callers_runtime(const void *caller);
 
+/* The address of something that the module exports itself, rather than forwards; or NULL. */
+void *host_own_export(const void *module, const char *name);
+
 /* Whether the module is one of Wine's own. */
 bool host_is_wine_builtin(const void *module);
-
-#endif

@@ -1,6 +1,5 @@
 /* The one list of known C runtimes. Needs nothing of Windows, so the command uses it on files too. */
-#ifndef CRTHEAP_HOST_RUNTIME_NAMES_H
-#define CRTHEAP_HOST_RUNTIME_NAMES_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -14,5 +13,3 @@ const struct runtime_kind *runtime_named(const char *dll_name);
 
 /* The same for a name in an import table, where the api-ms-win-crt-* sets stand for ucrtbase.dll. */
 const struct runtime_kind *runtime_imported_as(const char *dll_name);
-
-#endif

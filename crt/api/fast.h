@@ -1,0 +1,98 @@
+/*
+ * Shortcuts from an exported function to the engine. Each takes any argument, NULL and foreign pointers
+ * included, and either does the whole job or declines (NULL, false or 0) having done nothing. What they
+ * decline goes to api/contract.h. In crtheapd.dll they decline everything.
+ *
+ * The fast_ forms are inline and make no call. The direct_ forms cover every size and thread with one call.
+ */
+#pragma once
+
+#include "api/blocks.h"
+#include "base/atomics.h"
+#include "base/attributes.h"
+#include "base/bits.h"
+#include "heap/heap.h"
+
+#ifdef CRTHEAP_CHECKED
+enum { SHORTCUTS = false };
+#else
+enum { SHORTCUTS = true };
+#endif
+
+/* Set once, by api_share_aligned_blocks. Relaxed: it guards no data, and both layouts stay usable. */
+extern atomic_bool aligned_blocks_are_shared;
+
+ALWAYS_INLINE void *fast_malloc(size_t size)
+{
+    return SHORTCUTS ? heap_try_alloc(size) : NULL;
+}
+
+ALWAYS_INLINE void *fast_calloc(size_t count, size_t size)
+{
+    size_t total;
+    return SHORTCUTS && !__builtin_mul_overflow(count, size, &total) ? heap_try_alloc_zeroed(total) : NULL;
+}
+
+ALWAYS_INLINE void *fast_aligned_malloc(size_t size, size_t alignment)
+{
+    if (!SHORTCUTS || unlikely(load_relaxed(&aligned_blocks_are_shared)))
+        return NULL;
+    return heap_try_alloc_aligned(size, alignment);
+}
+
+ALWAYS_INLINE void *fast_realloc(void *block, size_t size)
+{
+    return SHORTCUTS ? heap_try_realloc(block, size) : NULL;
+}
+
+/* This and the other functions on an old block also serve an aligned block that starts its slot. */
+ALWAYS_INLINE size_t fast_msize(const void *block)
+{
+    return SHORTCUTS ? heap_try_size(block) : 0;
+}
+
+ALWAYS_INLINE bool fast_free(void *block)
+{
+    return SHORTCUTS && heap_try_free(block);
+}
+
+ALWAYS_INLINE bool is_engine_size(size_t size)
+{
+    return size != 0 && size <= BLOCK_MAX_SIZE;
+}
+
+ALWAYS_INLINE void *direct_malloc(size_t size)
+{
+    return SHORTCUTS && is_engine_size(size) ? heap_alloc(size) : NULL;
+}
+
+ALWAYS_INLINE void *direct_calloc(size_t count, size_t size)
+{
+    size_t total;
+    if (!SHORTCUTS || __builtin_mul_overflow(count, size, &total) || !is_engine_size(total))
+        return NULL;
+    return heap_alloc_zeroed(total);
+}
+
+ALWAYS_INLINE void *direct_aligned_malloc(size_t size, size_t alignment)
+{
+    if (!SHORTCUTS || load_relaxed(&aligned_blocks_are_shared) || !is_engine_size(size) ||
+        !is_power_of_two(alignment) || alignment > HEAP_ALIGNMENT_MAX)
+        return NULL;
+    return heap_alloc_aligned(size, alignment);
+}
+
+ALWAYS_INLINE void *direct_realloc(void *block, size_t size)
+{
+    if (block == NULL)
+        return direct_malloc(size);
+    size_t old_size;
+    if (!SHORTCUTS || !is_engine_size(size) || heap_size(block, &old_size) != VERDICT_LIVE)
+        return NULL;
+    return heap_realloc(block, size, false);
+}
+
+ALWAYS_INLINE bool direct_free(void *block)
+{
+    return block == NULL || (SHORTCUTS && heap_free(block) == VERDICT_LIVE);
+}

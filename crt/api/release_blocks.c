@@ -1,0 +1,129 @@
+/* The blocks of crtheap.dll: the engine's own, with no header. */
+#include "api/blocks.h"
+
+#include "api/fault.h"
+#include "base/bits.h"
+#include "heap/heap.h"
+
+#include <string.h>
+
+/* As in Microsoft's runtime, a request for no bytes gets one. */
+static size_t engine_size(size_t size)
+{
+    return max_size(size, 1);
+}
+
+/* The size of a live block. Anything else is reported. */
+static size_t live_size(const void *block, enum block_action action)
+{
+    size_t size;
+    enum heap_verdict verdict = heap_size(block, &size);
+    if (verdict == VERDICT_LIVE)
+        return size;
+    fault_report(action, verdict, block);
+    return BLOCK_NO_SIZE;
+}
+
+bool blocks_owns(const void *address)
+{
+    return heap_owns(address);
+}
+
+void *blocks_find(const void *address)
+{
+    struct heap_block block;
+    return heap_find(address, &block) ? block.start : NULL;
+}
+
+bool blocks_can_align(const struct block_request *request)
+{
+    return request->offset == 0 && request->size != 0 && request->alignment <= HEAP_ALIGNMENT_MAX;
+}
+
+void *blocks_allocate(const struct block_request *request, const struct call *call)
+{
+    (void)call;
+    size_t size = engine_size(request->size);
+    if (request->alignment <= HEAP_ALIGNMENT)
+        return request->zeroed ? heap_alloc_zeroed(size) : heap_alloc(size);
+    void *block = heap_alloc_aligned(size, request->alignment);
+    return block != NULL && request->zeroed ? memset(block, 0, size) : block;
+}
+
+/* Moves a block that must, and one that would otherwise keep over twice the room it needs. */
+static void *resize_aligned(void *block, size_t old_size, const struct block_request *request)
+{
+    size_t size = request->size;
+    bool may_stay = align_down((uintptr_t)block, request->alignment) == (uintptr_t)block;
+    if (may_stay && size >= old_size / 2 && heap_resize(block, size))
+        return block;
+    void *moved = heap_alloc_aligned(size, request->alignment);
+    if (moved == NULL)
+        return may_stay && heap_resize(block, size) ? block : NULL;
+    memcpy(moved, block, min_size(size, old_size));
+    heap_free(block);
+    return moved;
+}
+
+void *blocks_resize(void *block, const struct block_request *request, const struct call *call)
+{
+    (void)call;
+    size_t old_size = live_size(block, ACTION_RESIZE);
+    if (old_size == BLOCK_NO_SIZE)
+        return NULL;
+    if (request->alignment <= HEAP_ALIGNMENT)
+        return heap_realloc(block, request->size, request->zeroed);
+    char *resized = resize_aligned(block, old_size, request);
+    if (resized != NULL && request->zeroed && request->size > old_size)
+        memset(resized + old_size, 0, request->size - old_size);
+    return resized;
+}
+
+bool blocks_expand(void *block, size_t size, const struct call *call)
+{
+    (void)call;
+    return live_size(block, ACTION_RESIZE) != BLOCK_NO_SIZE && heap_resize(block, engine_size(size));
+}
+
+void blocks_free(void *block, const struct call *call)
+{
+    (void)call;
+    enum heap_verdict verdict = heap_free(block);
+    if (verdict != VERDICT_LIVE)
+        fault_report(ACTION_FREE, verdict, block);
+}
+
+size_t blocks_size(const void *block, const struct call *call)
+{
+    (void)call;
+    return live_size(block, ACTION_MEASURE);
+}
+
+void blocks_reject(const void *pointer, const struct call *call)
+{
+    fault_report(call->action, VERDICT_FOREIGN, pointer);
+}
+
+enum block_walk blocks_walk(struct block_entry *entry)
+{
+    /* Another thread may have freed the last entry, and the walk can still go on from there. */
+    size_t size;
+    enum heap_verdict verdict = entry->start != NULL ? heap_size(entry->start, &size) : VERDICT_LIVE;
+    if (verdict != VERDICT_LIVE && verdict != VERDICT_FREED)
+        return BLOCK_WALK_BAD_ENTRY;
+    struct heap_block next;
+    if (!heap_next(entry->start, &next))
+        return BLOCK_WALK_END;
+    *entry = (struct block_entry){next.start, next.size};
+    return BLOCK_WALK_FOUND;
+}
+
+bool blocks_validate(void)
+{
+    return heap_validate();
+}
+
+void blocks_trim(void)
+{
+    heap_trim();
+}
