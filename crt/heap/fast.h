@@ -78,7 +78,7 @@ ALWAYS_INLINE bool heap_try_free(void *block)
         return false;
     if (likely(bin_try_push(span, block, state)))
         return true;
-    /* Only this thread starts passes over the span, so the signal cannot change under us. */
+    /* Only this thread starts passes over the span, and the next is sure to see the slot. */
     if (unlikely(load_relaxed(&span->signal) != SPAN_FREED))
         return false;
     store_release(state, STATE_FREE);

@@ -11,18 +11,9 @@ static bool possible(size_t size)
     return size <= PTRDIFF_MAX;
 }
 
-static struct range take_range(struct thread_heap *heap, size_t units)
-{
-    struct range range = reclaim_warm_range(heap, units);
-    if (range.region)
-        return range;
-    reclaim_from_others(heap, CLASS_LARGE);
-    return range_take(units);
-}
-
 void *large_alloc(struct thread_heap *heap, size_t size, size_t room, bool zeroed)
 {
-    struct range range = possible(room) ? take_range(heap, divide_up(room, UNIT)) : (struct range){0};
+    struct range range = possible(room) ? reclaim_range(heap, divide_up(room, UNIT)) : (struct range){0};
     if (!range.region)
         return NULL;
     if (zeroed)

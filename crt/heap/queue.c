@@ -1,5 +1,7 @@
 #include "heap/queue.h"
 
+#include "heap/hollow.h"
+
 void queue_send(struct span *span)
 {
     struct thread_heap *owner = load_relaxed(&span->owner);
@@ -75,6 +77,17 @@ static bool span_is_empty(const struct span *span)
     return true;
 }
 
+static void age(struct span *span, enum sweep_depth depth)
+{
+    /* A queued span gets a whole pass whatever its signal, which here only tells of frees since the last
+     * look. */
+    if (depth == SWEEP_TRIM || (span->idle && atomic_exchange(&span->signal, SPAN_SCANNING) == SPAN_FREED))
+        hollow_out(span);
+    if (!span->idle)
+        atomic_store(&span->signal, SPAN_FREED);
+    span->idle = true;
+}
+
 /* Moves the empty spans of one ring to the list `empty`. */
 static void sweep_ring(struct span **newest, enum sweep_depth depth, struct span **empty)
 {
@@ -87,6 +100,7 @@ static void sweep_ring(struct span **newest, enum sweep_depth depth, struct span
             ring_push(newest, span);
             if (depth == SWEEP_QUICK)
                 return;
+            age(span, depth);
         }
     }
 }
@@ -101,6 +115,7 @@ bool queue_sweep(struct thread_heap *heap, enum sweep_depth depth)
     unlock(heap);
     for (struct span *span = empty, *next; span; span = next) {
         next = span->next;
+        hollow_forget(span);
         span_unpin(span);
     }
     return empty != NULL;

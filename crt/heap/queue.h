@@ -12,7 +12,11 @@ void queue_send(struct span *span);
 /* The span of this class that has waited longest, now held by the caller; or NULL. */
 struct span *queue_take(struct thread_heap *heap, unsigned size_class);
 
-/* Destroys empty spans in any heap's queues. A quick sweep leaves each queue at its first span in use, and
- * starts after that one next time. Returns whether any was destroyed. */
-enum sweep_depth { SWEEP_QUICK, SWEEP_FULL };
+enum sweep_depth {
+    SWEEP_QUICK, /* leaves each queue at its first span in use, and starts after that one next time */
+    SWEEP_FULL,  /* also hollows out the spans that were waiting at the last full sweep */
+    SWEEP_TRIM,  /* hollows out every span */
+};
+
+/* Destroys the empty spans in any heap's queues. Returns whether there was one. */
 bool queue_sweep(struct thread_heap *heap, enum sweep_depth depth);

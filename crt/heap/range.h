@@ -24,8 +24,11 @@ void range_give(struct range range);
 bool range_extend(struct range *range, size_t units);
 void range_shorten(struct range *range, size_t units);
 
-/* Makes the first `end` bytes usable, given that the first `usable` are. */
-bool range_commit(const struct range *range, size_t usable, size_t end);
+/* Makes the bytes from offset `from` up to `end` usable. */
+bool range_commit(const struct range *range, size_t from, size_t end);
+
+/* For whole pages. Returns whether any was committed, and now is not. */
+bool range_decommit(const struct range *range, size_t from, size_t end);
 
 /* Zeroes those bytes from `from` up to `end` that are committed; the rest will be zero once they are. */
 void range_zero(const struct range *range, size_t from, size_t end);

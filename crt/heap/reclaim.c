@@ -1,5 +1,6 @@
 #include "heap/reclaim.h"
 
+#include "heap/commit.h"
 #include "heap/heap.h"
 #include "heap/queue.h"
 #include "os/os.h"
@@ -13,28 +14,40 @@ enum {
     SLOW_PACE_MS = 50,
     /* So many spans woken with no allocation between mean that a structure is being torn down. */
     TEARDOWN_STREAK = 16,
+    /* Commit may grow by this share, or this much, before a collection that the clock has not called for. */
+    GROWTH_SHARE = 16,
+    GROWTH_MIN = 4 * MIB,
+    ADOPTION_VISITS = 4,
 };
 
 static _Atomic uint32_t last_collection;
 
-/* Lets go of everything that keeps a claimed heap's spans from being swept. */
-static void flush(struct thread_heap *heap)
+/* Only the clock and heap_trim lower this, so that what a collection decommits cannot call for the next. */
+static _Atomic size_t collected_at_commit;
+
+/* Lets go of everything that keeps the spans of a claimed heap's bin from being swept. */
+static void flush_bin(struct bin *bin)
 {
-    for (struct bin *bin = heap->bins; bin < heap->bins + CLASS_COUNT; bin++) {
-        while (bin->top != bin->floor) {
-            const struct cached_slot *cached = --bin->top;
-            struct span *span = map_find(cached->block);
-            store_release(cached->state, STATE_FREE);
-            queue_note_free(span);
-        }
-        bin->ceiling = bin->floor;
-        if (bin->current)
-            queue_send(bin->current);
-        bin->current = NULL;
+    while (bin->top != bin->floor) {
+        const struct cached_slot *cached = --bin->top;
+        struct span *span = map_find(cached->block);
+        store_release(cached->state, STATE_FREE);
+        queue_note_free(span);
     }
+    bin->ceiling = bin->floor;
+    if (bin->current)
+        queue_send(bin->current);
+    bin->current = NULL;
 }
 
-static void collect(bool all)
+static void flush(struct thread_heap *heap)
+{
+    for (unsigned size_class = 0; size_class < CLASS_COUNT; size_class++)
+        flush_bin(&heap->bins[size_class]);
+}
+
+/* Frees empty spans in every heap, and decommits what has lain unused since the last collection. */
+static void collect(enum sweep_depth depth)
 {
     for (struct thread_heap *heap = thread_heap_first(); heap; heap = heap->next) {
         if (thread_heap_claim_orphan(heap)) {
@@ -42,9 +55,9 @@ static void collect(bool all)
             thread_heap_drop_cache(heap);
             thread_heap_abandon(heap);
         }
-        queue_sweep(heap, SWEEP_FULL);
+        queue_sweep(heap, depth);
     }
-    range_purge(all);
+    range_purge(depth == SWEEP_TRIM);
     span_trim_states();
 }
 
@@ -53,7 +66,8 @@ void heap_trim(void)
     struct thread_heap *heap = current_heap();
     if (thread_heap_is_real(heap))
         flush(heap);
-    collect(true);
+    collect(SWEEP_TRIM);
+    store_relaxed(&collected_at_commit, commit_total());
 }
 
 static void collect_if_due(uint32_t now)
@@ -62,8 +76,21 @@ static void collect_if_due(uint32_t now)
     /* The difference is signed because another thread may have read the clock later and got here first. */
     int32_t elapsed = (int32_t)(now - last);
     if ((elapsed >= PERIOD_MS || elapsed <= -PERIOD_MS) &&
-        atomic_compare_exchange_strong(&last_collection, &last, now))
-        collect(false);
+        atomic_compare_exchange_strong(&last_collection, &last, now)) {
+        collect(SWEEP_FULL);
+        store_relaxed(&collected_at_commit, commit_total());
+    }
+}
+
+static bool collect_if_grown(void)
+{
+    size_t last = load_relaxed(&collected_at_commit);
+    size_t now = commit_total();
+    if (now < last + max_size(last / GROWTH_SHARE, GROWTH_MIN) ||
+        !atomic_compare_exchange_strong(&collected_at_commit, &last, now))
+        return false;
+    collect(SWEEP_FULL);
+    return true;
 }
 
 void reclaim_tick(struct thread_heap *heap)
@@ -98,26 +125,48 @@ void reclaim_after_free(bool large)
     collect_if_due(os_milliseconds());
 }
 
-struct span *reclaim_from_others(struct thread_heap *heap, unsigned size_class)
+static struct span *adopt_from(struct thread_heap *other, struct thread_heap *heap, unsigned size_class)
 {
-    struct thread_heap *other = heap->to_visit ? heap->to_visit : thread_heap_first();
-    struct span *span = NULL;
-    if (thread_heap_claim_orphan(other)) {
-        flush(other);
-        span = size_class < CLASS_COUNT ? queue_take(other, size_class) : NULL;
-        if (span) {
-            span->bin = &heap->bins[size_class];
-            store_relaxed(&span->owner, heap);
-        }
-        thread_heap_abandon(other);
+    if (!thread_heap_claim_orphan(other))
+        return NULL;
+    flush_bin(&other->bins[size_class]); /* only a span's owner may cache its slots */
+    struct span *span = queue_take(other, size_class);
+    if (span) {
+        span->bin = &heap->bins[size_class];
+        store_relaxed(&span->owner, heap);
     }
-    bool fruitful = span || (other != heap && queue_sweep(other, SWEEP_QUICK));
-    heap->to_visit = fruitful ? other : other->next;
+    thread_heap_abandon(other);
     return span;
 }
 
-struct range reclaim_warm_range(struct thread_heap *heap, size_t units)
+struct span *reclaim_adopt(struct thread_heap *heap, unsigned size_class)
+{
+    struct thread_heap *other = heap->to_adopt_from ? heap->to_adopt_from : thread_heap_first();
+    struct span *span = NULL;
+    for (int visits = 0; other && visits < ADOPTION_VISITS; visits++, other = other->next) {
+        span = adopt_from(other, heap, size_class);
+        if (span)
+            break;
+    }
+    heap->to_adopt_from = other;
+    return span;
+}
+
+/* Stays with a heap for as long as it has empty spans. */
+static bool sweep_another(struct thread_heap *heap)
+{
+    struct thread_heap *other = heap->to_sweep ? heap->to_sweep : thread_heap_first();
+    bool swept = other != heap && queue_sweep(other, SWEEP_QUICK);
+    heap->to_sweep = swept ? other : other->next;
+    return swept;
+}
+
+struct range reclaim_range(struct thread_heap *heap, size_t units)
 {
     struct range range = range_take_warm(units);
-    return range.region || !queue_sweep(heap, SWEEP_QUICK) ? range : range_take_warm(units);
+    if (!range.region && (queue_sweep(heap, SWEEP_QUICK) || sweep_another(heap)))
+        range = range_take_warm(units);
+    if (!range.region && collect_if_grown())
+        range = range_take_warm(units);
+    return range.region ? range : range_take(units);
 }

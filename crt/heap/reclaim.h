@@ -10,8 +10,8 @@ void reclaim_tick(struct thread_heap *heap);
 /* Called after a free that woke a span or ended a large block. */
 void reclaim_after_free(bool large);
 
-/* Looks at one more of the other heaps: sweeps it, and if it is an orphan, adopts a span of this class. */
-struct span *reclaim_from_others(struct thread_heap *heap, unsigned size_class);
+/* A span of this class, now held and owned by `heap`, from one of the next few heaps that is an orphan. */
+struct span *reclaim_adopt(struct thread_heap *heap, unsigned size_class);
 
-/* A range made of memory that is committed already, after a sweep if need be. */
-struct range reclaim_warm_range(struct thread_heap *heap, size_t units);
+/* A range for a new span or large block: of committed memory, if there is some or a sweep can find it. */
+struct range reclaim_range(struct thread_heap *heap, size_t units);

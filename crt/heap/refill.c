@@ -1,5 +1,6 @@
 #include "heap/refill.h"
 
+#include "heap/hollow.h"
 #include "heap/queue.h"
 #include "heap/reclaim.h"
 #include "os/os.h"
@@ -68,6 +69,7 @@ static struct span *begin_pass(struct span *span)
 {
     atomic_exchange(&span->signal, SPAN_SCANNING);
     span->cursor = span->yield = 0;
+    span->idle = false;
     return span;
 }
 
@@ -83,17 +85,13 @@ static void end_pass(struct span *span)
         queue_send(span);
 }
 
-/* Cheapest first: memory that is committed, another heap's, and only then more from the OS. */
 static struct span *obtain_span(struct thread_heap *heap, unsigned size_class, bool filled_one)
 {
+    struct span *adopted = reclaim_adopt(heap, size_class);
+    if (adopted)
+        return begin_pass(adopted);
     size_t units = span_units(size_class);
-    struct range range = reclaim_warm_range(heap, units);
-    if (!range.region) {
-        struct span *adopted = reclaim_from_others(heap, size_class);
-        if (adopted)
-            return begin_pass(adopted);
-        range = range_take(units);
-    }
+    struct range range = reclaim_range(heap, units);
     struct span *span = range.region ? span_create(range, size_class, heap, &heap->bins[size_class]) : NULL;
     if (span && filled_one && units == 1 && range_commit(&span->range, 0, UNIT))
         span->usable = UNIT;
@@ -119,6 +117,8 @@ bool refill_bin(struct thread_heap *heap, unsigned size_class)
     struct cached_slot *end = bin->floor + wanted;
     size_t count = 0;
     for (struct span *span = bin->current; !count;) {
+        if (span && span->holes && !hollow_fill(span))
+            return false;
         if (span && span->cursor < span->used) {
             count = take_freed(span, end, wanted);
         } else if (!span || span->used == span->slot_count) {

@@ -1,7 +1,5 @@
 #include "heap/region.h"
 
-#include <string.h>
-
 #include "heap/commit.h"
 #include "os/os.h"
 
@@ -32,14 +30,14 @@ static struct region *new_record(size_t units)
     /* Powers of two, so that few records serve every later size. */
     size_t capacity = (size_t)2 << highest_bit(max_size(units, WORD_BITS) - 1);
     size_t words = capacity / WORD_BITS;
-    size_t size = sizeof(struct region) + 3 * words * sizeof(bitmap_word) + capacity;
+    size_t size = sizeof(struct region) + 3 * words * sizeof(bitmap_word) + capacity * sizeof(page_mask);
     struct region *region = map_metadata(size, size);
     if (!region)
         return NULL;
     region->free = (struct bitmap){.words = (bitmap_word *)(region + 1), .word_count = words};
     region->warm = region->free.words + words;
     region->recent = region->warm + words;
-    region->pages = (uint8_t *)(region->recent + words);
+    region->pages = (page_mask *)(region->recent + words);
     store_relaxed(&region->in_use, true);
     append(region);
     return region;
@@ -87,24 +85,64 @@ struct region *region_reserve(size_t units)
     return region;
 }
 
-static size_t committed_bytes(const struct region *region, size_t first, size_t count)
+static size_t next_unit(size_t offset)
+{
+    return align_down(offset, UNIT) + UNIT;
+}
+
+/* The pages from `from` up to `end` that lie in the same unit as `from`. */
+static unsigned pages_between(size_t from, size_t end)
+{
+    size_t count = (min_size(end, next_unit(from)) - from) / OS_PAGE;
+    return ((1U << count) - 1) << (from % UNIT / OS_PAGE);
+}
+
+size_t region_find_page(const struct region *region, size_t from, size_t end, bool committed)
+{
+    unsigned invert = committed ? 0 : UINT16_MAX;
+    for (size_t unit = from / UNIT, skipped = from % UNIT / OS_PAGE; unit * UNIT < end; unit++, skipped = 0) {
+        unsigned found = (region->pages[unit] ^ invert) >> skipped << skipped;
+        if (found)
+            return min_size(unit * UNIT + (size_t)lowest_bit(found) * OS_PAGE, end);
+    }
+    return end;
+}
+
+static size_t committed_bytes(const struct region *region, size_t from, size_t end)
 {
     size_t pages = 0;
-    for (size_t unit = first; unit < first + count; unit++)
-        pages += region->pages[unit];
+    for (; from < end; from = next_unit(from))
+        pages += (size_t)__builtin_popcount(region->pages[from / UNIT] & pages_between(from, end));
     return pages * OS_PAGE;
 }
 
-static void mark_cold(struct region *region, size_t first, size_t count)
+static void mark_decommitted(struct region *region, size_t from, size_t end)
 {
-    memset(region->pages + first, 0, count);
-    bits_clear(region->warm, first, count);
+    for (; from < end; from = next_unit(from)) {
+        page_mask *pages = &region->pages[from / UNIT];
+        if (*pages && !(*pages & ~pages_between(from, end)))
+            bits_clear(region->warm, from / UNIT, 1);
+        *pages &= (page_mask)~pages_between(from, end);
+    }
 }
 
-void region_decommit(struct region *region, size_t first, size_t count)
+bool region_commit(struct region *region, size_t from, size_t end)
 {
-    if (decommit_pages(region->start + first * UNIT, count * UNIT, committed_bytes(region, first, count)))
-        mark_cold(region, first, count);
+    if (!commit_pages(region->start + from, end - from, end - from - committed_bytes(region, from, end)))
+        return false;
+    bits_set(region->warm, from / UNIT, divide_up(end, UNIT) - from / UNIT);
+    for (; from < end; from = next_unit(from))
+        region->pages[from / UNIT] |= (page_mask)pages_between(from, end);
+    return true;
+}
+
+bool region_decommit(struct region *region, size_t from, size_t end)
+{
+    size_t committed = committed_bytes(region, from, end);
+    if (!committed || !decommit_pages(region->start + from, end - from, committed))
+        return false;
+    mark_decommitted(region, from, end);
+    return true;
 }
 
 void region_release_if_free(struct region *region)
@@ -117,8 +155,8 @@ void region_release_if_free(struct region *region)
         return;
     }
     map_set(region->start, units, NULL);
-    commit_release(region->start, units * UNIT, committed_bytes(region, 0, units));
-    mark_cold(region, 0, units);
+    commit_release(region->start, units * UNIT, committed_bytes(region, 0, units * UNIT));
+    mark_decommitted(region, 0, units * UNIT);
     atomic_fetch_sub(&reserved_units, units);
     store_release(&region->in_use, false);
 }

@@ -4,6 +4,8 @@
 #include "heap/bitmap.h"
 #include "heap/map.h"
 
+typedef uint16_t page_mask;
+
 /* Records are never freed, so anyone may search one at any time. When its reservation is released, a record
  * has no available units, and waits for another. `start` and `pages` may be used only while holding a unit.
  */
@@ -15,7 +17,7 @@ struct region {
     struct bitmap free;
     bitmap_word *warm;   /* has committed pages; changed by the unit's holder */
     bitmap_word *recent; /* given back since the last purge */
-    uint8_t *pages;      /* how many of each unit's pages are committed, counted from its start */
+    page_mask *pages;    /* which of each unit's pages are committed */
 };
 
 struct region *region_first(void);
@@ -26,5 +28,9 @@ struct region *region_reserve(size_t units);
 /* Gives the reservation back if every unit is free. */
 void region_release_if_free(struct region *region);
 
-/* For units that the caller holds. */
-void region_decommit(struct region *region, size_t first, size_t count);
+/* These take offsets into the region, on page boundaries, within units that the caller holds. */
+bool region_commit(struct region *region, size_t from, size_t end);
+bool region_decommit(struct region *region, size_t from, size_t end);
+
+/* The first offset from `from` on whose page is, or is not, committed; `end` if there is none before it. */
+size_t region_find_page(const struct region *region, size_t from, size_t end, bool committed);

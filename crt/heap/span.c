@@ -84,6 +84,8 @@ struct span *span_create(struct range range, unsigned size_class, struct thread_
     span->slot_count = (uint16_t)(range.units * UNIT / slot_size);
     span->zero_from = (uint16_t)divide_up(range_dirty_end(&range), slot_size);
     span->usable = span->used = span->cursor = span->yield = 0;
+    span->holes = 0;
+    span->idle = false;
     span->bin = bin;
     store_relaxed(&span->signal, SPAN_SCANNING);
     return publish(span, owner);

@@ -26,10 +26,11 @@ struct thread_heap {
     int32_t interval;  /* what the countdown starts from */
     uint32_t last_look;
     uint32_t last_flush;
-    int32_t streak_countdown;     /* the countdown when this thread last woke a span */
-    uint32_t streak;              /* spans woken since, with no allocation between */
-    bool has_cache;               /* whether the memory behind the bins is committed */
-    struct thread_heap *to_visit; /* the next heap to look at for memory; NULL for the first */
+    int32_t streak_countdown;          /* the countdown when this thread last woke a span */
+    uint32_t streak;                   /* spans woken since, with no allocation between */
+    bool has_cache;                    /* whether the memory behind the bins is committed */
+    struct thread_heap *to_adopt_from; /* these two go round the list of heaps; NULL is its first */
+    struct thread_heap *to_sweep;
 
     /* Only for whoever set `queues_locked`. Nobody waits for it: the owner takes a new span instead. Each
      * queue is a ring of spans that have had frees, and points to the newest. */

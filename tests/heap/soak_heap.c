@@ -8,7 +8,7 @@
 #include "threads.h"
 
 enum { MODELS = 16, PHASES_MIN = 6, SURVIVOR_SHARE = 64, SURVIVOR_PHASES = 4 };
-#define CONSTANT (64 * MIB)
+#define CONSTANT (MODELS * 8 * MIB) /* for the spans that up to MODELS threads have in hand */
 
 static uint32_t seconds;
 static struct model models[MODELS];

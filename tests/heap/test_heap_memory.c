@@ -114,24 +114,48 @@ static void one_size_class_serves_another(void **state)
     }
 }
 
-static void warm_holes_that_fit_nothing_are_given_back(void **state)
+/* Frees all but one in `share` of a pile's blocks. */
+static void thin_pile(struct pile *pile, size_t share)
+{
+    for (size_t kept = pile->count / share; pile->count > kept;)
+        engine_free(pile->blocks[--pile->count]);
+}
+
+static void free_memory_that_fits_no_request_is_given_back_as_the_heap_grows(void **state)
 {
     (void)state;
-    size_t peak = heap_totals().peak_committed_bytes;
-    static void *blocks[2][2048];
-    for (size_t index = 0; index < COUNT_OF(blocks[0]); index++) {
-        blocks[0][index] = engine_alloc(4 * UNIT);
-        blocks[1][index] = engine_alloc(SLOT_MAX + 1);
+    static const size_t sizes[] = {4 * UNIT, 20000}; /* gaps between large blocks, and inside spans */
+    for (size_t index = 0; index < COUNT_OF(sizes); index++) {
+        struct pile old = PILE(256 * MIB, sizes[index], sizes[index]);
+        build_pile(&old);
+        thin_pile(&old, 4);
+        struct pile new = PILE(192 * MIB, 8 * MIB, 8 * MIB);
+        build_pile(&new);
+        assert_commit_grew_at_most(320 * MIB);
+        free_pile(&new);
+        free_pile(&old);
+        heap_trim();
     }
-    peak = max_size(peak, fake_os_committed_bytes());
-    for (size_t index = 0; index < COUNT_OF(blocks[0]); index++)
-        engine_free(blocks[0][index]);
-    struct pile pile = PILE(512 * MIB, MIB, MIB);
-    build_pile(&pile);
-    assert_in_range(fake_os_committed_bytes(), 0, peak + peak / 2);
-    free_pile(&pile);
-    for (size_t index = 0; index < COUNT_OF(blocks[1]); index++)
-        engine_free(blocks[1][index]);
+}
+
+static void pages_between_survivors_are_given_back_and_serve_again(void **state)
+{
+    (void)state;
+    struct model model = model_create(6000, 48 * KIB);
+    model.alignment_max = 1;
+    uint64_t seed = 4;
+    model_run(&model, &seed, 20000);
+    for (size_t index = 0; index < model.capacity; index++) {
+        if (index % 8 && model.blocks[index].start) {
+            engine_free(model.blocks[index].start);
+            model.blocks[index].start = NULL;
+        }
+    }
+    heap_trim();
+    assert_commit_grew_at_most(2 * model_live_bytes(&model) + 4 * MIB);
+    model_run(&model, &seed, 20000);
+    model_check_whole_heap(&model);
+    model_destroy(&model);
 }
 
 struct idler {
@@ -227,8 +251,7 @@ static void a_dead_threads_spans_are_adopted(void **state)
     (void)state;
     struct pile inherited = PILE(32 * MIB, 512, 512);
     run_thread(build_pile, &inherited);
-    for (size_t half = inherited.count / 2; inherited.count > half;)
-        engine_free(inherited.blocks[--inherited.count]);
+    thin_pile(&inherited, 2);
     struct pile own = PILE(16 * MIB, 512, 512);
     build_pile(&own);
     assert_commit_grew_at_most(38 * MIB);
@@ -289,7 +312,8 @@ int main(void)
         TEST(memory_in_steady_use_is_not_given_back),
         TEST(trimming_gives_everything_back_at_once),
         TEST(address_space_is_used_up_and_then_reused),
-        TEST(warm_holes_that_fit_nothing_are_given_back),
+        TEST(free_memory_that_fits_no_request_is_given_back_as_the_heap_grows),
+        TEST(pages_between_survivors_are_given_back_and_serve_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
