@@ -23,6 +23,26 @@ static const struct command commands[] = {
         .details = LINES("A bare name is looked for in the current folder, then on PATH. Arguments, standard",
                          "streams, Ctrl-C and the exit code pass through unchanged."),
     },
+    {
+        .name = "patch",
+        .run = patch_command,
+        .scope = OPTIONS_PATCH,
+        .usage = "[OPTION...] PROGRAM -o FILE",
+        .summary = "Write a copy of a program that loads crtheap by itself.",
+        .details =
+            LINES("crtheap.dll is put beside the copy unless it is there. The options are stored in the",
+                  "copy, where " OPTIONS_VARIABLE " can override them. A signature becomes void."),
+    },
+    {
+        .name = "inspect",
+        .run = inspect_command,
+        .scope = OPTIONS_INSPECT,
+        .usage = "[OPTION...] FILE",
+        .summary = "Show each module's C runtime, and whether crtheap covers it.",
+        .details =
+            LINES("FILE is a program or a DLL. Its imports are followed; nothing is run. It also tells when",
+                  "crtheap's import library was named after the C runtime, and so went unused."),
+    },
 };
 
 static const struct command *find_command(const char *name)
