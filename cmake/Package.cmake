@@ -1,7 +1,6 @@
 # What users link: the crtheap:: targets of this build, the install tree that offers the same, and its zip.
 
 if(TARGET crtheap_cli)
-    crtheap_ship(crtheap_cli bin "crtheap: run, check, patch and inspect Windows programs")
     add_executable(crtheap::command ALIAS crtheap_cli)
     add_dependencies(crtheap_cli crtheap crtheapd)
 endif()
