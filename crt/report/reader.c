@@ -12,6 +12,7 @@ struct reader {
     struct table module_ids; /* to struct module */
     struct table stack_ids;  /* to struct stack, or to `no_frames` */
     struct process *process;
+    bool started;              /* its PROCESS record has been read */
     const unsigned char *rest; /* the unread part of the current record */
     size_t rest_size;
 };
@@ -52,12 +53,10 @@ static bool read_process(struct reader *reader)
     if (!take(reader, &record, sizeof(record)) || record.magic != FINDINGS_MAGIC ||
         record.version != FINDINGS_VERSION)
         return false;
-    struct arena *arena = &reader->report->arena;
-    reader->process = arena_alloc(arena, sizeof(*reader->process));
+    reader->started = true;
     reader->process->id = record.process_id;
     reader->process->start_time = record.start_time;
-    reader->process->name = name_printable(arena, program_of(take_text(reader)));
-    list_add(arena, &reader->report->processes, reader->process);
+    reader->process->name = name_printable(&reader->report->arena, program_of(take_text(reader)));
     return true;
 }
 
@@ -191,7 +190,7 @@ static bool read_end(struct reader *reader)
 
 static bool read_record(struct reader *reader, uint32_t type)
 {
-    if (!reader->process)
+    if (!reader->started)
         return type == FINDINGS_PROCESS && read_process(reader);
     switch (type) {
     case FINDINGS_MODULE:
@@ -209,13 +208,18 @@ static bool read_record(struct reader *reader, uint32_t type)
 
 void report_read(struct report *report, const char *file_name, const void *bytes, size_t size)
 {
-    struct reader reader = {.report = report};
+    /* Even an empty file stands for a process. */
+    struct reader reader = {.report = report,
+                            .process = arena_alloc(&report->arena, sizeof(*reader.process))};
+    *reader.process = (struct process){.name = "unknown", .start_time = UINT64_MAX};
+    list_add(&report->arena, &report->processes, reader.process);
+
     struct findings_header header;
     for (size_t at = 0; size - at >= sizeof(header); at += header.size) {
         reader.rest = (const unsigned char *)bytes + at;
         memcpy(&header, reader.rest, sizeof(header));
         /* The process was cut off in this record. With no END it is reported as not scanned. */
-        if (header.size > size - at && reader.process)
+        if (header.size > size - at && reader.started)
             break;
         reader.rest_size = header.size;
         if (header.size > size - at || !read_record(&reader, header.type)) {
