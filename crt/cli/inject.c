@@ -9,7 +9,7 @@
 #include "cli/words.h"
 #include "pe/inject.h"
 
-enum { DECIMAL = 10 };
+enum { RADIX = 10 };
 
 int inject_command(const wchar_t *arguments)
 {
@@ -19,7 +19,7 @@ int inject_command(const wchar_t *arguments)
         return fail(EXIT_USAGE, "'inject' is for crtheap's own use; see 'crtheap --help'");
     HANDLE process =
         OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_VM_OPERATION | PROCESS_VM_READ | PROCESS_VM_WRITE,
-                    FALSE, strtoul(process_id, NULL, DECIMAL));
+                    FALSE, strtoul(process_id, NULL, RADIX));
     pe_inject_status status = process ? pe_inject(process, widen(dll), narrow(arguments)) : PE_INJECT_FAILED;
     return PE_INJECT_EXIT_BASE + (int)status;
 }

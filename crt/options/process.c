@@ -37,8 +37,9 @@ static bool read_variable(void)
 static bool read_options(struct text *error)
 {
     options_init(&process.options);
-    text_add(&TEXT_IN(process.carried), pe_startup_options());
-    if (!read_variable())
+    struct text carried = TEXT_IN(process.carried);
+    text_add(&carried, pe_startup_options());
+    if (carried.length + 1 == carried.capacity || !read_variable())
         return add_too_long(error);
     return options_parse(&process.options, process.carried, error) &&
            options_parse(&process.options, process.variable, error) &&

@@ -45,6 +45,7 @@ static void write_block(const pe_graft *graft, pe_graft_record *record, uint32_t
     uint32_t dll_offset = put_string(block, hint_offset + (uint32_t)sizeof(pe_u16), PE_STARTUP_SYMBOL);
     record->options_offset = put_string(block, dll_offset, graft->dll);
     put_string(block, record->options_offset, graft->options);
+    record->options_length = (uint32_t)strlen(graft->options);
     record->magic = PE_GRAFT_MAGIC;
     record->names[0] = record->slots[0] = rva + hint_offset;
 
@@ -104,9 +105,6 @@ const pe_graft_record *pe_find_graft(const pe_image *image)
     const pe_graft_record *record = (const pe_graft_record *)block;
     if (available < sizeof *record || record->magic != PE_GRAFT_MAGIC)
         return NULL;
-    for (size_t offset = record->options_offset; offset < available; offset++) {
-        if (block[offset] == 0)
-            return record;
-    }
-    return NULL;
+    uint64_t end = (uint64_t)record->options_offset + record->options_length;
+    return end < available && block[end] == 0 ? record : NULL;
 }

@@ -17,6 +17,7 @@ typedef struct PE_RECORD {
     pe_directory old_imports, old_bound_imports, old_slots;
     uint32_t old_checksum;
     uint32_t options_offset; /* from the start of this record */
+    uint32_t options_length;
 } pe_graft_record;
 
 #define PE_GRAFT_MAGIC 0x0170616568747263ULL /* "crtheap", then the layout's version */

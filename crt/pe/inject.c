@@ -1,5 +1,6 @@
 #include "pe/inject.h"
 
+#include <string.h>
 #include <windows.h>
 #include <winternl.h>
 
@@ -27,6 +28,7 @@ struct injection {
     pe_import_descriptor descriptors[PE_MAX_IMPORTED_DLLS + 1];
     wchar_t path[PE_PATH_CAPACITY];
     char import_path[MAX_IMPORT_PATH];
+    char options[2 * MAX_COMMAND_LINE];
     wchar_t command_line[MAX_COMMAND_LINE];
 };
 
@@ -40,16 +42,10 @@ static bool read_image(const struct injection *job, uint32_t rva, void *buffer, 
     return ReadProcessMemory(job->process, job->base + rva, buffer, size, NULL);
 }
 
+/* An emulated 32-bit process has a PEB of our own width too. */
 static bool find_base(struct injection *job)
 {
     PROCESS_BASIC_INFORMATION basic;
-    ULONG_PTR peb_32 = 0;
-    if (PE_THIS_IS_64 &&
-        NtQueryInformationProcess(job->process, ProcessWow64Information, &peb_32, sizeof peb_32, NULL) < 0)
-        return false;
-    if (peb_32)
-        return ReadProcessMemory(job->process, (uint32_t *)peb_32 + PEB_IMAGE_BASE_WORD, &job->base,
-                                 sizeof(uint32_t), NULL);
     return NtQueryInformationProcess(job->process, ProcessBasicInformation, &basic, sizeof basic, NULL) >=
                0 &&
            ReadProcessMemory(job->process, (void **)basic.PebBaseAddress + PEB_IMAGE_BASE_WORD,
@@ -78,22 +74,32 @@ static bool is_supported(const struct injection *job)
            job->image.directory_count > PE_DIRECTORY_IMPORT;
 }
 
-/* The RVA of the descriptors to keep. A graft that is there already gives way: two heaps cannot both
- * redirect. */
-static uint32_t find_own_imports(const struct injection *job)
+/* Two heaps cannot both redirect, so a graft that is there already gives way, and leaves only its options. */
+static bool remove_old_graft(struct injection *job)
 {
-    uint32_t rva = pe_get_directory(&job->image, PE_DIRECTORY_IMPORT).rva;
+    pe_directory table = pe_get_directory(&job->image, PE_DIRECTORY_IMPORT);
     pe_graft_record record;
-    if (rva < sizeof record || !read_image(job, rva - (uint32_t)sizeof record, &record, sizeof record) ||
+    uint32_t rva = table.rva - (uint32_t)sizeof record;
+    if (table.rva < sizeof record || !read_image(job, rva, &record, sizeof record) ||
         record.magic != PE_GRAFT_MAGIC)
-        return rva;
+        return true;
     pe_graft_undo(&record, &job->image);
-    return record.old_imports.rva;
+    return record.options_length < MAX_COMMAND_LINE &&
+           read_image(job, rva + record.options_offset, job->options, record.options_length);
+}
+
+static const char *merge_options(struct injection *job, const char *options)
+{
+    struct text merged = TEXT_IN(job->options);
+    merged.length = strlen(job->options);
+    text_add_char(&merged, ' ');
+    text_add(&merged, options);
+    return job->options;
 }
 
 static bool read_descriptors(struct injection *job, pe_graft *graft)
 {
-    uint32_t rva = find_own_imports(job);
+    uint32_t rva = pe_get_directory(&job->image, PE_DIRECTORY_IMPORT).rva;
     /* The directory's size is not to be trusted, so this reads page by page up to the end mark. */
     for (size_t size = 0; rva != 0 && !pe_graft_keep(graft, job->descriptors, size);) {
         size_t step = min_size(OS_PAGE - (rva + size) % OS_PAGE, sizeof job->descriptors - size);
@@ -186,7 +192,9 @@ static pe_inject_status inject_directly(struct injection *job, const wchar_t *dl
         return PE_INJECT_NO_DLL;
     if (!encode_path(job))
         return PE_INJECT_UNUSABLE_PATH;
-    pe_graft graft = {.dll = job->import_path, .options = options};
+    if (!remove_old_graft(job))
+        return PE_INJECT_FAILED;
+    pe_graft graft = {.dll = job->import_path, .options = merge_options(job, options)};
     return read_descriptors(job, &graft) && write_graft(job, &graft) ? PE_INJECT_OK : PE_INJECT_FAILED;
 }
 

@@ -4,7 +4,7 @@
 
 enum { ARCHITECTURE_NAME_LENGTH = 3 };
 
-extern IMAGE_DOS_HEADER __ImageBase; /* NOLINT(bugprone-reserved-identifier): defined by the linker */
+extern IMAGE_DOS_HEADER __ImageBase; /* defined by the linker */
 
 void *pe_this_module(void)
 {
