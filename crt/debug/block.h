@@ -16,7 +16,7 @@
 #include "heap/heap.h"
 #include "os/os.h"
 
-enum { GUARD_LENGTH = 4, SEAL_BITS = 12 };
+enum { GUARD_LENGTH = 4, SEAL_BITS = 12, SEAL_MASK = (1 << SEAL_BITS) - 1, FAMILY_MASK = 7 };
 enum { FILL_NEW = 0xCD, FILL_GUARD = 0xFD, FILL_FREED = 0xDD, FILL_ALIGNED = 0xED };
 
 /* The low 16 bits of a block's type; client and CRT blocks may carry a subtype above them. */
@@ -45,7 +45,7 @@ struct block_header {
  */
 struct debug_block {
     uint32_t lead;             /* bytes between the start of the memory and this record */
-    uint16_t seal : SEAL_BITS; /* block_seal(): tells a sound record from an overwritten one */
+    uint16_t seal : SEAL_BITS; /* seal_of(): tells a sound record from an overwritten one */
     uint16_t family : 3;       /* enum block_family */
     uint16_t ignored : 1;      /* an _IGNORE_BLOCK from birth, whose bytes are never counted */
     uint8_t state : 3;         /* enum block_state */
@@ -86,16 +86,16 @@ static inline unsigned char block_front_fill(const struct debug_block *block)
     return family_is_aligned(block->family) ? FILL_ALIGNED : FILL_GUARD;
 }
 
-static inline unsigned block_seal(const struct debug_block *block)
+static inline unsigned seal_of(const void *record, size_t size)
 {
     enum { GOLDEN_RATIO = 0x61C88647, PRODUCT_BITS = 32 };
-    uint32_t mixed = ((uint32_t)(uintptr_t)block ^ (uint32_t)block->header.size) * GOLDEN_RATIO;
-    return mixed >> (PRODUCT_BITS - SEAL_BITS);
+    return (((uint32_t)(uintptr_t)record ^ (uint32_t)size) * GOLDEN_RATIO) >> (PRODUCT_BITS - SEAL_BITS);
 }
 
 static inline bool block_is_sealed(const struct debug_block *block)
 {
-    return block->seal == block_seal(block) && block->state >= BLOCK_LIVE && block->state <= BLOCK_LEAVING;
+    return block->seal == seal_of(block, block->header.size) && block->state >= BLOCK_LIVE &&
+           block->state <= BLOCK_LEAVING;
 }
 
 /* Whether the request number, which a short underrun reaches without breaking the seal, is sound too. */

@@ -79,4 +79,4 @@ bool debug_find_damage(const struct debug_block *block, struct debug_fault *faul
 void debug_dispose(struct debug_block *block);
 
 /* The request number that the next allocation will get. The first is 1. */
-uint32_t ledger_next_request(void);
+uint32_t debug_next_request(void);

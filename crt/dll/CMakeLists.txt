@@ -1,4 +1,5 @@
 crtheap_add_layer(entry EACH entry.c)
+crtheap_add_layer(debug_runtime DEBUG debug_runtime.c)
 
 # Links one of the two heap DLLs from the layers of <scope> and the export lists in the given folders of def/.
 function(add_heap_dll target description scope)

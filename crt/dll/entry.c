@@ -1,6 +1,7 @@
 /* The entry point of crtheap.dll and, with CRTHEAP_CHECKED, of crtheapd.dll. */
 #include <windows.h>
 
+#include "debug/process.h"
 #include "heap/heap.h"
 
 /* Blocks and patched import tables outlive any FreeLibrary, so the DLL stays until the process ends. */
@@ -15,6 +16,9 @@ static BOOL attach_process(HINSTANCE self)
 {
     if (!pin(self))
         return FALSE;
+#ifdef CRTHEAP_CHECKED
+    debug_start();
+#endif
     return TRUE;
 }
 
@@ -24,6 +28,11 @@ BOOL WINAPI dll_entry(HINSTANCE self, DWORD reason, void *reserved)
     switch (reason) {
     case DLL_PROCESS_ATTACH:
         return attach_process(self);
+#ifdef CRTHEAP_CHECKED
+    case DLL_PROCESS_DETACH:
+        debug_stop();
+        return TRUE;
+#endif
     case DLL_THREAD_DETACH:
         heap_thread_exit();
         return TRUE;

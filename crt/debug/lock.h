@@ -1,0 +1,31 @@
+/* A lock that survives the death of its holder. No code of the program may run while one is held. */
+#pragma once
+
+#include <stdbool.h>
+#include <windows.h>
+
+#include "base/atomics.h"
+
+struct lock {
+    _Atomic DWORD holder; /* a thread id, or 0 */
+};
+
+static inline bool lock_try(struct lock *lock)
+{
+    DWORD nobody = 0;
+    return atomic_compare_exchange_strong(&lock->holder, &nobody, GetCurrentThreadId());
+}
+
+static inline void lock_release(struct lock *lock)
+{
+    store_release(&lock->holder, 0);
+}
+
+/* Takes the lock if its holder has ended. What the lock guards may then be half changed. */
+bool lock_inherit(struct lock *lock);
+
+/* Waits for the lock. Returns true if it was inherited. */
+bool lock_take(struct lock *lock);
+
+/* Whether DLLs are being told of the process's exit, by which time every other thread is gone. */
+bool process_is_exiting(void);
