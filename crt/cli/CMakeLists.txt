@@ -1,0 +1,21 @@
+crtheap_add_executable(crtheap_cli
+    cover.c
+    help.c
+    image_file.c
+    inject.c
+    inspect.c
+    launch.c
+    main.c
+    memory.c
+    module_graph.c
+    new_file.c
+    output.c
+    patch.c
+    paths.c
+    run.c
+    words.c)
+set_target_properties(crtheap_cli PROPERTIES OUTPUT_NAME crtheap)
+target_compile_definitions(crtheap_cli PRIVATE CRTHEAP_COMMAND_VERSION="${PROJECT_VERSION}")
+target_link_libraries(crtheap_cli PRIVATE crtheap_base crtheap_os crtheap_pe crtheap_pe_patch crtheap_runtime_names
+    crtheap_options ntdll)
+crtheap_ship(crtheap_cli bin "crtheap: run, check, patch and inspect Windows programs")
