@@ -4,8 +4,8 @@ crtheap_add_library(bench_common
 target_include_directories(crtheap_bench_common PUBLIC .)
 
 crtheap_add_executable(bench main.c
-    modes/chart.c modes/leak_scan.c modes/matrix.c modes/measure.c modes/programs.c modes/record.c modes/suite.c
-    modes/tables.c
+    modes/chart.c modes/leak_scan.c modes/matrix.c modes/measure.c modes/modes.c modes/programs.c modes/record.c
+    modes/stock.c modes/suite.c modes/tables.c
     workloads/blocks.c workloads/buffers.c workloads/catalog.c workloads/churn.c workloads/exports.c
     workloads/footprint.c workloads/heap_under_test.c workloads/inspection.c workloads/phases.c workloads/replay.c
     workloads/structures.c workloads/threads.c)
@@ -18,3 +18,7 @@ target_link_libraries(bench-recorder PRIVATE crtheap_pe crtheap_base crtheap_fre
 crtheap_compile_freestanding(bench-recorder)
 crtheap_link_freestanding(bench-recorder recorder_entry)
 add_dependencies(bench bench-recorder crtheap)
+
+foreach(script IN ITEMS churn.tcl database.py documents.py trees.py)
+    configure_file(scripts/${script} "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bench-scripts/${script}" COPYONLY)
+endforeach()

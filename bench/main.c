@@ -5,6 +5,7 @@
 #include "common/markdown.h"
 #include "common/process.h"
 #include "modes/modes.h"
+#include "modes/stock.h"
 #include "workloads/heap_under_test.h"
 
 #include <fcntl.h>
@@ -40,6 +41,7 @@ static const char usage[] =
     "  --program NAME=COMMAND a command line for the programs mode\n"
     "  --self-timed TEXT      the last program prints its own time, in seconds, after this text\n"
     "  --launcher NAME=WORDS  another way to start programs; {} is a program's path without .exe\n"
+    "  --stock FOLDER         add the usual traces or programs, from this conda environment\n"
     "  --bin FOLDER           where crtheap's DLLs and command are (beside this program)\n";
 
 static const struct mode {
@@ -71,6 +73,7 @@ enum option_key {
     SELF_TIMED,
     LAUNCHER,
     BIN,
+    STOCK,
     HELP
 };
 
@@ -87,17 +90,10 @@ static const struct option long_options[] = {
     {"self-timed", required_argument, NULL, SELF_TIMED},
     {"launcher", required_argument, NULL, LAUNCHER},
     {"bin", required_argument, NULL, BIN},
+    {"stock", required_argument, NULL, STOCK},
     {"help", no_argument, NULL, HELP},
     {0},
 };
-
-struct named split_name(const char *text)
-{
-    size_t length = strcspn(text, "=/\\");
-    if (text[length] != '=')
-        return (struct named){file_stem(text), text};
-    return (struct named){format_string("%.*s", (int)length, text), text + length + 1};
-}
 
 static size_t parse_count(const char *option, const char *text, size_t limit)
 {
@@ -106,13 +102,6 @@ static size_t parse_count(const char *option, const char *text, size_t limit)
     if (*end || count < 1 || count > limit)
         fail("%s takes a number from 1 to %zu, not \"%s\"", option, limit, text);
     return count;
-}
-
-static void append(struct strings *strings, const char *value)
-{
-    if (strings->count == MAX_REPEATS)
-        fail("more than %d of one kind of argument, at %s", MAX_REPEATS, value);
-    strings->items[strings->count++] = value;
 }
 
 static void apply_option(struct options *options, int key, const char *value)
@@ -137,13 +126,13 @@ static void apply_option(struct options *options, int key, const char *value)
         options->quick = true;
         break;
     case TRACE:
-        append(&options->traces, value);
+        append_string(&options->traces, value);
         break;
     case CHART:
         options->chart = value;
         break;
     case PROGRAM:
-        append(&options->programs, value);
+        append_string(&options->programs, value);
         break;
     case SELF_TIMED:
         if (options->programs.count == 0)
@@ -151,10 +140,13 @@ static void apply_option(struct options *options, int key, const char *value)
         options->self_timed[options->programs.count - 1] = value;
         break;
     case LAUNCHER:
-        append(&options->launchers, value);
+        append_string(&options->launchers, value);
         break;
     case BIN:
         options->bin = value;
+        break;
+    case STOCK:
+        options->stock = value;
         break;
     case HELP:
         fputs(usage, stdout);
@@ -185,7 +177,7 @@ static const struct mode *parse_arguments(int count, char **arguments, struct op
     if (optind < count && !mode->takes_operands)
         fail("%s does not take \"%s\"", mode->name, arguments[optind]);
     while (optind < count)
-        append(&options->operands, arguments[optind++]);
+        append_string(&options->operands, arguments[optind++]);
     return mode;
 }
 
@@ -204,6 +196,10 @@ int wmain(int count, wchar_t **wide_arguments)
     options.bin = own_folder();
     const struct mode *mode = parse_arguments(count, arguments, &options);
 
+    if (options.stock && mode->run == run_programs)
+        add_stock_programs(&options);
+    if (options.stock && mode->run == run_suite && !options.quick)
+        add_stock_traces(&options);
     mode->run(&options);
     if (!mode->prints_tables)
         return EXIT_SUCCESS;

@@ -12,11 +12,16 @@ struct strings {
     size_t count;
 };
 
+void append_string(struct strings *strings, const char *value);
+
+#define REPLAY_NAME_FORMAT "replay-%s"
+
 struct options {
     struct strings operands, traces, programs, launchers;
     const char *self_timed[MAX_REPEATS]; /* by program: the text before the time that it prints, or NULL */
     const char *bin;                     /* the folder of crtheap's DLLs and command */
     const char *only, *heaps;            /* comma-separated filters, or NULL */
+    const char *stock;                   /* the folder of MSVC-built programs, or NULL */
     const char *chart;
     size_t rounds, scale, milliseconds;
     bool quick;
@@ -36,6 +41,8 @@ void run_debug(const struct options *options);
 void run_programs(const struct options *options);
 void run_leak_scan(const struct options *options);
 void run_record(const struct options *options);
+
+void record_trace(const char *trace, const char *command_line);
 
 /* The children of the other modes. */
 void run_measure(const struct options *options);

@@ -14,7 +14,7 @@ static void add_replays(struct matrix *matrix)
     for (size_t i = 0; i < matrix->options->traces.count; i++) {
         struct named trace = split_name(matrix->options->traces.items[i]);
         add_row(matrix, (struct matrix_row){
-                            .name = format_string("replay-%s", trace.name),
+                            .name = format_string(REPLAY_NAME_FORMAT, trace.name),
                             .title = format_string("replay of %s", trace.name),
                             .workload = format_string("--trace \"%s\" %s", trace.value, replay_workload.name),
                         });

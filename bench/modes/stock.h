@@ -1,0 +1,9 @@
+/* The usual programs and traces, from the folder of MSVC-built programs that --stock names. */
+#pragma once
+
+#include "modes/modes.h"
+
+void add_stock_programs(struct options *options);
+
+/* Records those that an earlier run has not left beside this program. */
+void add_stock_traces(struct options *options);
