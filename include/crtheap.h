@@ -37,6 +37,39 @@ struct crtheap_stats {
 /* Covers all threads. Allocating and freeing count nothing, so this takes time in proportion to the heap. */
 void CRTHEAP_CALL crtheap_get_stats(struct crtheap_stats *stats);
 
+/*
+ * Puts the whole process on crtheap for good, modules loaded later included. It may be called at any time,
+ * from any thread, and more than once. Non-zero if every release C runtime DLL now loaded is redirected;
+ * otherwise crtheap_status says which is not.
+ */
+int CRTHEAP_CALL crtheap_redirect(void);
+
+/* Whether a module's malloc uses crtheap, and if not, why. */
+enum crtheap_cover {
+    CRTHEAP_COVERED,
+    CRTHEAP_NO_RUNTIME,      /* it uses no C runtime */
+    CRTHEAP_NOT_REDIRECTED,  /* the process has not been redirected */
+    CRTHEAP_DEBUG_RUNTIME,   /* debug runtimes are left alone */
+    CRTHEAP_RUNTIME_REFUSED, /* its runtime's heap imports are hooked, missing or unwritable */
+    CRTHEAP_STATIC_RUNTIME,  /* static runtimes are left alone without the static-crt option */
+    CRTHEAP_PRIVATE_HEAP     /* its static runtime may use a private heap */
+};
+
+enum { CRTHEAP_NAME_CAPACITY = 260 };
+
+/* The strings last as long as the process. */
+struct crtheap_module_status {
+    void *module;        /* its HMODULE */
+    const char *runtime; /* such as "ucrtbase.dll"; or "static", or "none" */
+    const char *reason;  /* the cover, in words */
+    enum crtheap_cover cover;
+    int guarded; /* non-zero if its HeapFree and the like can be given a block of crtheap's */
+    wchar_t name[CRTHEAP_NAME_CAPACITY]; /* of its file, without the folder */
+};
+
+/* Describes the first `capacity` loaded modules, the program first, and returns how many there are in all. */
+size_t CRTHEAP_CALL crtheap_status(struct crtheap_module_status *modules, size_t capacity);
+
 #ifdef __cplusplus
 }
 #endif

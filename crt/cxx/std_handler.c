@@ -1,9 +1,9 @@
 /* std::set_new_handler, std::get_new_handler and std::nothrow. */
+#include "cxx/std_handler.h"
+
 #include "api/new_handler.h"
 
 #include <stdatomic.h>
-
-typedef void (*std_handler_fn)(void);
 
 const char std_nothrow = 0;
 

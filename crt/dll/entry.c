@@ -3,6 +3,7 @@
 
 #include "debug/process.h"
 #include "heap/heap.h"
+#include "redirect/redirect.h"
 
 /* Blocks and patched import tables outlive any FreeLibrary, so the DLL stays until the process ends. */
 static BOOL pin(HINSTANCE self)
@@ -19,6 +20,7 @@ static BOOL attach_process(HINSTANCE self)
 #ifdef CRTHEAP_CHECKED
     debug_start();
 #endif
+    redirect_attach();
     return TRUE;
 }
 
@@ -28,11 +30,12 @@ BOOL WINAPI dll_entry(HINSTANCE self, DWORD reason, void *reserved)
     switch (reason) {
     case DLL_PROCESS_ATTACH:
         return attach_process(self);
-#ifdef CRTHEAP_CHECKED
     case DLL_PROCESS_DETACH:
+#ifdef CRTHEAP_CHECKED
         debug_stop();
-        return TRUE;
 #endif
+        redirect_detach();
+        return TRUE;
     case DLL_THREAD_DETACH:
         heap_thread_exit();
         return TRUE;

@@ -1,0 +1,29 @@
+#include "host/static_runtime.h"
+
+#include "host/runtime_names.h"
+#include "pe/imports.h"
+
+static bool imports_symbol(const pe_image *image, const char *name)
+{
+    pe_import_walk walk;
+    pe_walk_imports(&walk, image, PE_IMPORTS_STATIC);
+    return pe_seek_symbol(&walk, name);
+}
+
+static bool imports_runtime(const pe_image *image)
+{
+    pe_import_walk walk;
+    pe_walk_imports(&walk, image, PE_IMPORTS_STATIC);
+    while (pe_next_dll(&walk)) {
+        if (runtime_imported_as(walk.dll) != NULL)
+            return true;
+    }
+    return false;
+}
+
+enum static_runtime static_runtime_in(const pe_image *image)
+{
+    if (imports_runtime(image) || !imports_symbol(image, "HeapAlloc"))
+        return STATIC_RUNTIME_NONE;
+    return imports_symbol(image, "HeapCreate") ? STATIC_RUNTIME_OWN_HEAP : STATIC_RUNTIME_PROCESS_HEAP;
+}
