@@ -233,7 +233,7 @@ static bool is_wanted(const struct runtime *runtime, enum function function)
     case DELETE_SCALAR:
     case DELETE_ARRAY:
         /* Tolerant frees are left to the runtime layer, so that the fast path need not ask about them. */
-        return !settings.tolerant;
+        return !redirect_settings.tolerant;
     default:
         return true;
     }

@@ -33,7 +33,7 @@ void *routed_allocate(DWORD flags, size_t size, const struct call *call)
 
 static void *expand(DWORD flags, void *block, size_t size, const struct call *call)
 {
-    if (settings.tolerant && !tolerant_is_live(block))
+    if (redirect_settings.tolerant && !tolerant_is_live(block))
         return NULL;
     size_t old_size = blocks_size(block, call);
     if (old_size == BLOCK_NO_SIZE || !blocks_expand(block, size, call))
@@ -49,7 +49,8 @@ static void *resize(DWORD flags, void *block, size_t size, const struct call *ca
     struct block_request request = request_for(flags, max_size(size, 1));
     if ((flags & HEAP_REALLOC_IN_PLACE_ONLY) != 0)
         return expand(flags, block, request.size, call);
-    return settings.tolerant ? tolerant_resize(block, &request, call) : blocks_resize(block, &request, call);
+    return redirect_settings.tolerant ? tolerant_resize(block, &request, call)
+                                      : blocks_resize(block, &request, call);
 }
 
 void *routed_resize(HANDLE heap, DWORD flags, void *block, size_t size, const struct call *call)
@@ -63,7 +64,7 @@ void *routed_resize(HANDLE heap, DWORD flags, void *block, size_t size, const st
 static void release(void *block, const void *caller)
 {
     struct call call = call_from(caller, FAMILY_ANY);
-    if (settings.tolerant)
+    if (redirect_settings.tolerant)
         tolerant_free(block, &call);
     else if (!fast_free(block))
         blocks_free(block, &call);

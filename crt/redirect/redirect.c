@@ -16,7 +16,7 @@
 #include "redirect/survey.h"
 #include "redirect/watch.h"
 
-struct options settings;
+struct options redirect_settings;
 
 /* Set once, while the loader is held. */
 static atomic_bool is_on;
@@ -30,7 +30,7 @@ struct target {
 static struct target target_of(const struct host_module *module)
 {
     struct target target = {module->base, system_owns_module(module), runtime_enrol(module)};
-    if (settings.static_crt && survey_static_runtime(module) == STATIC_RUNTIME_PROCESS_HEAP)
+    if (redirect_settings.static_crt && survey_static_runtime(module) == STATIC_RUNTIME_PROCESS_HEAP)
         target.runtime = &runtimes[STATIC_RUNTIMES];
     return target;
 }
@@ -122,8 +122,8 @@ static void turn_on(void *context)
     (void)context;
     if (load_relaxed(&is_on))
         return;
-    settings = *process_options();
-    if (settings.tolerant)
+    redirect_settings = *process_options();
+    if (redirect_settings.tolerant)
         fault_tolerate();
     system_learn();
     runtimes[STATIC_RUNTIMES].heap = GetProcessHeap();
@@ -175,6 +175,6 @@ void redirect_attach(void)
 
 void redirect_detach(void)
 {
-    if (settings.stats)
+    if (redirect_settings.stats)
         status_print();
 }

@@ -27,13 +27,13 @@ static bool creates_process(enum system_function function)
 
 const void *common_replacement(enum system_function function)
 {
-    return creates_process(function) && !settings.children ? NULL : replacements[function];
+    return creates_process(function) && !redirect_settings.children ? NULL : replacements[function];
 }
 
 const void *system_module_replacement(const void *module, enum system_function function)
 {
     if (system_receives_blocks(function))
-        return settings.no_system_guard ? NULL : replacements[function];
+        return redirect_settings.no_system_guard ? NULL : replacements[function];
     /* Our replacements call kernel32, which would call them back. */
     return creates_process(function) && !system_is_kernel(module) ? common_replacement(function) : NULL;
 }

@@ -46,6 +46,7 @@ NOINLINE static void *resize(const struct runtime *runtime, HANDLE heap, DWORD f
                              size_t size, const void *caller)
 {
     struct call call = call_inside(runtime, caller);
+    call.typed = false; /* the block stays whose it was */
     void *resized;
     do {
         resized = routed_resize(heap, flags, block, size, &call);
@@ -148,7 +149,7 @@ static const void *const replacements[RUNTIME_COUNT + 1][SYSTEM_HEAP_COMPACT + 1
 
 const void *runtime_layer_replacement(const struct runtime *runtime, enum system_function function)
 {
-    if (function == SYSTEM_HEAP_FREE && settings.tolerant)
+    if (function == SYSTEM_HEAP_FREE && redirect_settings.tolerant)
         return tolerant_heap_free;
     return function <= SYSTEM_HEAP_COMPACT ? replacements[runtime_index(runtime)][function] : NULL;
 }

@@ -39,7 +39,7 @@ static enum crtheap_cover cover_of_static_runtime(const struct host_module *modu
 {
     switch (survey_static_runtime(module)) {
     case STATIC_RUNTIME_PROCESS_HEAP:
-        return settings.static_crt ? cover_by_imports(module->base) : CRTHEAP_STATIC_RUNTIME;
+        return redirect_settings.static_crt ? cover_by_imports(module->base) : CRTHEAP_STATIC_RUNTIME;
     case STATIC_RUNTIME_OWN_HEAP:
         return CRTHEAP_PRIVATE_HEAP;
     default:
