@@ -1,5 +1,8 @@
 crtheap_add_executable(crtheap_cli
+    check.c
+    check_output.c
     cover.c
+    findings_folder.c
     help.c
     image_file.c
     inject.c
@@ -13,9 +16,10 @@ crtheap_add_executable(crtheap_cli
     patch.c
     paths.c
     run.c
+    whole_file.c
     words.c)
 set_target_properties(crtheap_cli PROPERTIES OUTPUT_NAME crtheap)
 target_compile_definitions(crtheap_cli PRIVATE CRTHEAP_COMMAND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(crtheap_cli PRIVATE crtheap_base crtheap_os crtheap_pe crtheap_pe_patch crtheap_runtime_names
-    crtheap_options ntdll)
+    crtheap_options crtheap_symbols ntdll)
 crtheap_ship(crtheap_cli bin "crtheap: run, check, patch and inspect Windows programs")

@@ -24,6 +24,17 @@ static const struct command commands[] = {
                          "streams, Ctrl-C and the exit code pass through unchanged."),
     },
     {
+        .name = "check",
+        .run = check_command,
+        .scope = OPTIONS_CHECK,
+        .starts_program = true,
+        .usage = "[OPTION...] [--] PROGRAM [ARGUMENT...]",
+        .summary = "Find leaks and heap corruption in an x64 or x86 program.",
+        .details =
+            LINES("The report goes to standard error. Build with -g, or keep the PDB, for source lines.",
+                  "The exit code is 23 when there is a finding, and otherwise the program's own."),
+    },
+    {
         .name = "patch",
         .run = patch_command,
         .scope = OPTIONS_PATCH,

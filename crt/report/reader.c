@@ -54,6 +54,7 @@ static bool read_process(struct reader *reader)
         record.version != FINDINGS_VERSION)
         return false;
     reader->started = true;
+    reader->report->has_x64_process |= record.pointer_size == sizeof(uint64_t);
     reader->process->id = record.process_id;
     reader->process->start_time = record.start_time;
     reader->process->name = name_printable(&reader->report->arena, program_of(take_text(reader)));

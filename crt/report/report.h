@@ -33,7 +33,7 @@ struct symbol {
     const char *raw_file;  /* NULL if unknown, and so is `file` */
     const char *file;
     uint32_t line;
-    bool is_guess; /* `function` is only the nearest export below the address */
+    bool is_guess; /* `function` is only the nearest name below the address */
 };
 
 struct frame {
@@ -86,6 +86,7 @@ struct report {
     struct list findings;  /* of struct finding */
     struct list warnings;  /* of text */
     const char *failure;   /* why the run cannot be trusted to have been checked, or NULL */
+    bool has_x64_process;
     struct table known_modules, known_frames, known_stacks, known_findings;
 
     struct list used_suppressions; /* of struct suppression */

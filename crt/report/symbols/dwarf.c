@@ -59,11 +59,12 @@ static int add_line(void *data, uint64_t address, const char *file, int line, co
 
 static void add_function(void *data, uint64_t address, const char *function, uint64_t start, uint64_t size)
 {
-    (void)address;
-    (void)start;
     (void)size;
+    struct lookup *lookup = data;
+    uint32_t start_rva = lookup->rva - (uint32_t)(address - start);
     if (function)
-        lookup_add(data, function, NULL, 0);
+        lookup_add(lookup, function, NULL, 0)->is_guess =
+            judge_function(lookup, start_rva) == FUNCTION_ENDS_BEFORE_IT;
 }
 
 bool find_in_dwarf(struct lookup *lookup)

@@ -2,12 +2,7 @@
 #include "pe/exports.h"
 #include "report/symbols/sources.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-struct PE_RECORD x64_function {
-    uint32_t begin, end, unwind_info;
-};
 
 /* Aliases fall in reverse order of name, so that the search, which takes the last, finds the first. */
 static int compare_exports(const void *left_item, const void *right_item)
@@ -44,26 +39,6 @@ static const pe_export *nearest_export(const struct list *exports, uint32_t rva)
     return low > 0 ? exports->items[low - 1] : NULL;
 }
 
-static int compare_with_function(const void *key, const void *item)
-{
-    uint32_t rva = *(const uint32_t *)key;
-    const struct x64_function *function = item;
-    return rva < function->begin ? -1 : rva >= function->end;
-}
-
-/* On x64 the unwind table says where each function lies, exported or not. */
-static bool surely_holds(const pe_image *image, const pe_export *export, uint32_t rva)
-{
-    pe_directory directory = pe_get_directory(image, PE_DIRECTORY_EXCEPTION);
-    size_t count = directory.size / sizeof(struct x64_function);
-    const void *table = pe_records(image, directory.rva, count, sizeof(struct x64_function));
-    if (!table || image->file->machine != PE_MACHINE_X64)
-        return false;
-    const struct x64_function *function =
-        bsearch(&rva, table, count, sizeof(*function), compare_with_function);
-    return function && function->begin == export->rva;
-}
-
 bool find_in_exports(struct lookup *lookup)
 {
     struct module_file *file = lookup->file;
@@ -72,6 +47,7 @@ bool find_in_exports(struct lookup *lookup)
     const pe_export *export = nearest_export(&file->exports, lookup->rva);
     if (!export || pe_section_at(&file->image, export->rva) != pe_section_at(&file->image, lookup->rva))
         return false;
-    lookup_add(lookup, export->name, NULL, 0)->is_guess = !surely_holds(&file->image, export, lookup->rva);
+    lookup_add(lookup, export->name, NULL, 0)->is_guess =
+        judge_function(lookup, export->rva) != FUNCTION_HOLDS_IT;
     return true;
 }

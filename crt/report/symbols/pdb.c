@@ -50,7 +50,8 @@ static bool names_a_pdb(const pe_image *image)
  * servers. */
 static bool load_pdb(struct arena *arena, struct module_file *file)
 {
-    SymSetOptions(SYMOPT_LOAD_LINES | SYMOPT_FAIL_CRITICAL_ERRORS | SYMOPT_NO_PROMPTS | SYMOPT_EXACT_SYMBOLS);
+    SymSetOptions(SYMOPT_LOAD_LINES | SYMOPT_FAIL_CRITICAL_ERRORS | SYMOPT_NO_PROMPTS | SYMOPT_EXACT_SYMBOLS |
+                  SYMOPT_INCLUDE_32BIT_MODULES);
     const char *folder = arena_copy(arena, file->path, (size_t)(path_base_name(file->path) - file->path));
     IMAGEHLP_MODULEW64 module = {.SizeOfStruct = sizeof(module)};
     return SymInitializeW(file, widened(arena, folder), FALSE) &&

@@ -33,5 +33,10 @@ bool find_in_exports(struct lookup *lookup);
 /* As frame_add_symbol, for a function name that may be mangled. */
 struct symbol *lookup_add(struct lookup *lookup, const char *function, const char *file, uint32_t line);
 
+/* Exports and COFF symbols have no size, and the address may be in a later function that has no name. On x64
+ * the unwind table can tell. `start` is an RVA. */
+enum function_verdict { FUNCTION_HOLDS_IT, FUNCTION_MAY_HOLD_IT, FUNCTION_ENDS_BEFORE_IT };
+enum function_verdict judge_function(const struct lookup *lookup, uint32_t start);
+
 wchar_t *widened(struct arena *arena, const char *text);
 char *narrowed(struct arena *arena, const wchar_t *text);

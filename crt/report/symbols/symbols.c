@@ -44,6 +44,32 @@ struct symbol *lookup_add(struct lookup *lookup, const char *function, const cha
     return symbol;
 }
 
+struct PE_RECORD x64_function {
+    uint32_t begin, end, unwind_info;
+};
+
+static int compare_with_function(const void *key, const void *item)
+{
+    uint32_t rva = *(const uint32_t *)key;
+    const struct x64_function *function = item;
+    return rva < function->begin ? -1 : rva >= function->end;
+}
+
+enum function_verdict judge_function(const struct lookup *lookup, uint32_t start)
+{
+    const pe_image *image = &lookup->file->image;
+    pe_directory directory = pe_get_directory(image, PE_DIRECTORY_EXCEPTION);
+    size_t count = directory.size / sizeof(struct x64_function);
+    const void *table = pe_records(image, directory.rva, count, sizeof(struct x64_function));
+    if (!table || image->file->machine != PE_MACHINE_X64)
+        return FUNCTION_MAY_HOLD_IT;
+    const struct x64_function *function =
+        bsearch(&lookup->rva, table, count, sizeof(*function), compare_with_function);
+    if (!function)
+        return FUNCTION_MAY_HOLD_IT;
+    return function->begin == start ? FUNCTION_HOLDS_IT : FUNCTION_ENDS_BEFORE_IT;
+}
+
 static const void *map_file(const wchar_t *path, size_t *size)
 {
     HANDLE file =
