@@ -78,7 +78,8 @@ uint32_t stacks_intern(const uintptr_t *addresses, size_t depth, bool exact)
         for (uint32_t id = first; id != 0; id = stacks_at(id)->next)
             if (stacks_at(id)->hash == hash && matches(stacks_at(id), addresses, depth, exact))
                 return id;
-        if (created == 0 && (created = create(addresses, depth, exact, hash)) == 0)
+        created = created != 0 ? created : create(addresses, depth, exact, hash);
+        if (created == 0)
             return 0;
         stacks_at(created)->next = first;
     } while (!atomic_compare_exchange_strong(bucket, &first, created));

@@ -1,6 +1,7 @@
 /* The entry point of crtheap.dll and, with CRTHEAP_CHECKED, of crtheapd.dll. */
 #include <windows.h>
 
+#include "check/check.h"
 #include "debug/process.h"
 #include "heap/heap.h"
 #include "redirect/redirect.h"
@@ -13,13 +14,18 @@ static BOOL pin(HINSTANCE self)
                               (LPCWSTR)self, &pinned);
 }
 
+#ifdef CRTHEAP_CHECKED
+#define IF_CHECKED(call) call
+#else
+#define IF_CHECKED(call) (void)0
+#endif
+
 static BOOL attach_process(HINSTANCE self)
 {
     if (!pin(self))
         return FALSE;
-#ifdef CRTHEAP_CHECKED
-    debug_start();
-#endif
+    IF_CHECKED(debug_start());
+    IF_CHECKED(check_start());
     redirect_attach();
     return TRUE;
 }
@@ -31,15 +37,16 @@ BOOL WINAPI dll_entry(HINSTANCE self, DWORD reason, void *reserved)
     case DLL_PROCESS_ATTACH:
         return attach_process(self);
     case DLL_PROCESS_DETACH:
-#ifdef CRTHEAP_CHECKED
-        debug_stop();
-#endif
+        IF_CHECKED(debug_stop());
         redirect_detach();
+        IF_CHECKED(check_stop());
         return TRUE;
     case DLL_THREAD_DETACH:
+        IF_CHECKED(check_thread_exit());
         heap_thread_exit();
         return TRUE;
     default:
+        IF_CHECKED(check_thread_start());
         return TRUE;
     }
 }

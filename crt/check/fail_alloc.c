@@ -1,0 +1,71 @@
+#include "check/fail_alloc.h"
+
+#include <windows.h>
+
+#include "base/atomics.h"
+#include "base/attributes.h"
+#include "check/output.h"
+#include "check/trace.h"
+#include "host/modules.h"
+#include "pe/imports.h"
+
+static size_t failing_number;
+static bool fail_later_ones;
+static atomic_size_t counted;
+
+/* MinGW's start-up code is linked into the program, and copies argv with no check: first the array, then each
+ * word. Only the main thread runs it. */
+static bool argv_copy_expected;
+static size_t argv_words_left;
+
+static bool has_mingw_start_up(const void *program)
+{
+    const uint8_t gnu_linker_version = 2;
+    pe_image image;
+    if (pe_open_module(&image, program) != PE_OK)
+        return false;
+    pe_import_walk walk;
+    pe_walk_imports(&walk, &image, PE_IMPORTS_STATIC);
+    return image.optional->linker_major == gnu_linker_version && pe_seek_symbol(&walk, "_initterm");
+}
+
+void fail_alloc_start(size_t number, bool and_later)
+{
+    failing_number = number;
+    fail_later_ones = and_later;
+    argv_copy_expected = number != 0 && has_mingw_start_up(GetModuleHandleW(NULL));
+}
+
+static bool is_start_up(size_t size, const void *caller)
+{
+    const void *module = host_module_at(caller);
+    if (module == GetModuleHandleW(NULL) && argv_copy_expected) {
+        argv_copy_expected = false;
+        argv_words_left = size / sizeof(char *) - 1;
+        return true;
+    }
+    if (module == GetModuleHandleW(NULL) && argv_words_left != 0) {
+        argv_words_left--;
+        return true;
+    }
+    bool from_system = module == NULL || host_runtime_kind(module) != NULL || host_is_wine_builtin(module);
+    return from_system && (argv_copy_expected || load_relaxed(&counted) == 0);
+}
+
+static COLD bool permits(size_t size, const void *caller)
+{
+    if (is_start_up(size, caller))
+        return true;
+    size_t number = atomic_fetch_add(&counted, 1) + 1;
+    if (number == failing_number)
+        output_fault(&(struct findings_finding){.kind = FINDING_FAILED_ON_PURPOSE,
+                                                .fault_stack = trace_from_caller(caller),
+                                                .bytes = size,
+                                                .detail = number});
+    return number < failing_number || (number > failing_number && !fail_later_ones);
+}
+
+bool fail_alloc_permits(size_t size, const void *caller)
+{
+    return likely(failing_number == 0) || permits(size, caller);
+}
