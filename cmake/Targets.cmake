@@ -44,6 +44,12 @@ function(crtheap_compile_freestanding target)
     # Exceptions pass through these frames, and clang's -ffreestanding would drop their unwind tables.
     target_compile_options(${target} PRIVATE -O2 -ffreestanding -fno-stack-protector
         $<$<STREQUAL:${CRTHEAP_ARCH},x64>:-fasynchronous-unwind-tables>)
+    # These DLLs import no variables, so x64 gcc need not reach each one through a pointer.
+    if(CRTHEAP_ARCH STREQUAL x64 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+        target_compile_options(${target} PRIVATE -mcmodel=small)
+    elseif(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 18)
+        target_compile_options(${target} PRIVATE -fno-auto-import)
+    endif()
     # MSVC aligns the x86 stack to 4 bytes, as clang assumes. Told so, gcc realigns only frames that hold vectors.
     if(CRTHEAP_ARCH STREQUAL x86 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
         target_compile_options(${target} PRIVATE -mpreferred-stack-boundary=2)

@@ -105,9 +105,9 @@ function(command_bench)
 endfunction()
 
 function(command_demo)
-    command_dist()
     build(${first_preset} demo_programs)
-    include("${root}/examples/Demo.cmake")
+    set(bin "${root}/build/${first_preset}/bin")
+    include("${root}/examples/demo/Show.cmake")
 endfunction()
 
 set(arguments "")

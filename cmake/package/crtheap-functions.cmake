@@ -1,10 +1,11 @@
-# crtheap_copy_dlls(<target>)
+# crtheap_copy_binaries(<target>)
 #
-# Copies the DLLs that <target> links, crtheap's among them, beside it, where Windows and Wine look first.
-function(crtheap_copy_dlls target)
+# Copies the heap DLLs and crtheap.exe beside <target>, where Windows and Wine look first.
+function(crtheap_copy_binaries target)
     add_custom_command(TARGET ${target} POST_BUILD
-        COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_RUNTIME_DLLS:${target}> $<TARGET_FILE_DIR:${target}>
-        COMMAND_EXPAND_LISTS VERBATIM)
+        COMMAND ${CMAKE_COMMAND} -E copy_if_different $<TARGET_FILE:crtheap::crtheap> $<TARGET_FILE:crtheap::debug>
+            $<TARGET_FILE:crtheap::command> $<TARGET_FILE_DIR:${target}>
+        VERBATIM)
 endfunction()
 
 # crtheap_add_check(NAME <test> [OPTIONS <option of crtheap check>...] COMMAND <target or program> [<argument>...])
@@ -14,7 +15,7 @@ endfunction()
 function(crtheap_add_check)
     cmake_parse_arguments(PARSE_ARGV 0 arg "" NAME "OPTIONS;COMMAND")
     if(NOT DEFINED arg_NAME OR NOT DEFINED arg_COMMAND OR DEFINED arg_UNPARSED_ARGUMENTS)
-        message(FATAL_ERROR "usage: crtheap_add_check(NAME <test> [OPTIONS <option>...] COMMAND <program> [<argument>...])")
+        message(FATAL_ERROR "crtheap_add_check takes NAME <test> [OPTIONS <option>...] COMMAND <program>...")
     endif()
     list(POP_FRONT arg_COMMAND program)
     if(TARGET "${program}")

@@ -1,0 +1,175 @@
+/* The headers and tables of what ships. They are read here without crt/pe, so that its faults cannot hide
+ * theirs. */
+#include "support/files.h"
+#include "support/memory.h"
+#include "support/test.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+static const char *const heap_dlls[] = {"crtheap.dll", "crtheapd.dll"};
+static const char *const images[] = {"crtheap.dll", "crtheapd.dll", "crtheap.exe"};
+
+static char *map(const char *name)
+{
+    HMODULE image = LoadLibraryExW(to_utf16(bin_path(name)), NULL, DONT_RESOLVE_DLL_REFERENCES);
+    assert_non_null(image);
+    return (char *)image;
+}
+
+static IMAGE_NT_HEADERS *headers_of(char *image)
+{
+    return (IMAGE_NT_HEADERS *)(image + ((IMAGE_DOS_HEADER *)image)->e_lfanew);
+}
+
+static void *directory_of(char *image, int entry)
+{
+    DWORD offset = headers_of(image)->OptionalHeader.DataDirectory[entry].VirtualAddress;
+    return offset ? image + offset : NULL;
+}
+
+static IMAGE_EXPORT_DIRECTORY *exports_of(char *image)
+{
+    return directory_of(image, IMAGE_DIRECTORY_ENTRY_EXPORT);
+}
+
+static const char *export_name(char *image, DWORD index)
+{
+    return image + ((DWORD *)(image + exports_of(image)->AddressOfNames))[index];
+}
+
+static void images_have_aslr_and_dep(void **state)
+{
+    (void)state;
+    WORD wanted = IMAGE_DLLCHARACTERISTICS_DYNAMIC_BASE | IMAGE_DLLCHARACTERISTICS_NX_COMPAT;
+#ifdef _WIN64
+    wanted |= IMAGE_DLLCHARACTERISTICS_HIGH_ENTROPY_VA;
+#endif
+    for (size_t i = 0; i < COUNT(images); i++) {
+        char *image = map(images[i]);
+        assert_int_equal(headers_of(image)->OptionalHeader.DllCharacteristics & wanted, wanted);
+        assert_non_null(directory_of(image, IMAGE_DIRECTORY_ENTRY_BASERELOC));
+    }
+}
+
+static void no_section_is_writable_and_executable(void **state)
+{
+    (void)state;
+    const DWORD both = IMAGE_SCN_MEM_WRITE | IMAGE_SCN_MEM_EXECUTE;
+    for (size_t i = 0; i < COUNT(images); i++) {
+        IMAGE_NT_HEADERS *headers = headers_of(map(images[i]));
+        for (WORD section = 0; section < headers->FileHeader.NumberOfSections; section++)
+            assert_int_not_equal(IMAGE_FIRST_SECTION(headers)[section].Characteristics & both, both);
+    }
+}
+
+/* On x86, Windows refuses a handler in an image marked NO_SEH, or missing from its SafeSEH table. */
+static void windows_may_run_our_exception_handlers(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT(heap_dlls); i++) {
+        char *image = map(heap_dlls[i]);
+        assert_false(headers_of(image)->OptionalHeader.DllCharacteristics & IMAGE_DLLCHARACTERISTICS_NO_SEH);
+#ifdef _WIN64
+        assert_non_null(directory_of(image, IMAGE_DIRECTORY_ENTRY_EXCEPTION));
+#else
+        assert_null(directory_of(image, IMAGE_DIRECTORY_ENTRY_LOAD_CONFIG));
+#endif
+    }
+}
+
+static void heap_dlls_have_static_tls_and_ordinal_one(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT(heap_dlls); i++) {
+        char *image = map(heap_dlls[i]);
+        IMAGE_TLS_DIRECTORY *tls = directory_of(image, IMAGE_DIRECTORY_ENTRY_TLS);
+        assert_non_null(tls);
+        assert_true(tls->EndAddressOfRawData > tls->StartAddressOfRawData);
+        assert_non_null(GetProcAddress((HMODULE)image, MAKEINTRESOURCEA(1)));
+    }
+}
+
+static void heap_dlls_import_only_kernel32_and_ntdll(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT(heap_dlls); i++) {
+        char *image = map(heap_dlls[i]);
+        for (IMAGE_IMPORT_DESCRIPTOR *dll = directory_of(image, IMAGE_DIRECTORY_ENTRY_IMPORT); dll->Name;
+             dll++) {
+            const char *name = image + dll->Name;
+            if (lstrcmpiA(name, "kernel32.dll") != 0 && lstrcmpiA(name, "ntdll.dll") != 0)
+                fail_msg("%s imports %s", heap_dlls[i], name);
+        }
+    }
+}
+
+static void the_debug_heap_has_every_release_export(void **state)
+{
+    (void)state;
+    char *release = map("crtheap.dll");
+    HMODULE debug = (HMODULE)map("crtheapd.dll");
+    for (DWORD i = 0; i < exports_of(release)->NumberOfNames; i++)
+        assert_non_null(GetProcAddress(debug, export_name(release, i)));
+}
+
+/* Wine starts a program whose imports are misspelled, so each is looked up. */
+static void assert_imports_every_export(const char *program)
+{
+    char *heap = map("crtheap.dll");
+    char *image = map(program);
+    DWORD found = 0;
+    for (IMAGE_IMPORT_DESCRIPTOR *dll = directory_of(image, IMAGE_DIRECTORY_ENTRY_IMPORT); dll->Name; dll++) {
+        if (strcmp(image + dll->Name, "crtheap.dll") != 0)
+            continue;
+        for (ULONG_PTR *slot = (ULONG_PTR *)(image + dll->OriginalFirstThunk); *slot; slot++, found++) {
+            const char *name = image + *slot + offsetof(IMAGE_IMPORT_BY_NAME, Name);
+            if (!GetProcAddress((HMODULE)heap, name))
+                fail_msg("%s imports %s, which is not exported", program, name);
+        }
+    }
+    assert_int_equal(found, exports_of(heap)->NumberOfNames);
+}
+
+static void the_import_library_serves_both_kinds_of_linker(void **state)
+{
+    (void)state;
+    assert_imports_every_export("imports_all_msvc.exe");
+    assert_imports_every_export("imports_all_mingw.exe");
+}
+
+static const char *version_string(const char *image, const char *key)
+{
+    wchar_t *path = to_utf16(bin_path(image));
+    DWORD size = GetFileVersionInfoSizeW(path, NULL);
+    void *resource = lasting_zeroed(size);
+    assert_true(GetFileVersionInfoW(path, 0, size, resource));
+    void *value;
+    UINT length;
+    assert_true(VerQueryValueW(resource, to_utf16(formatted("\\StringFileInfo\\040904B0\\%s", key)), &value,
+                               &length));
+    return to_utf8(value);
+}
+
+static void images_have_version_resources(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT(images); i++) {
+        assert_string_equal(version_string(images[i], "FileVersion"), EXPECTED_VERSION);
+        assert_string_equal(version_string(images[i], "OriginalFilename"), images[i]);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(images_have_aslr_and_dep),
+        cmocka_unit_test(no_section_is_writable_and_executable),
+        cmocka_unit_test(windows_may_run_our_exception_handlers),
+        cmocka_unit_test(heap_dlls_have_static_tls_and_ordinal_one),
+        cmocka_unit_test(heap_dlls_import_only_kernel32_and_ntdll),
+        cmocka_unit_test(the_debug_heap_has_every_release_export),
+        cmocka_unit_test(the_import_library_serves_both_kinds_of_linker),
+        cmocka_unit_test(images_have_version_resources),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
