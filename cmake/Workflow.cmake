@@ -106,7 +106,11 @@ endfunction()
 
 function(command_demo)
     build(${first_preset} demo_programs)
-    set(bin "${root}/build/${first_preset}/bin")
+    foreach(preset IN LISTS windows_presets)
+        if(NOT preset STREQUAL first_preset)
+            build(${preset} demo-cxx)
+        endif()
+    endforeach()
     include("${root}/examples/demo/Show.cmake")
 endfunction()
 

@@ -1,4 +1,4 @@
-#The steps of `build.sh demo`.The caller sets `bin`, the folder of the built programs, and `wine`.
+#The steps of `build.sh demo`.Included by cmake/Workflow.cmake, whose variables it uses.
 
 function(say text) execute_process(COMMAND ${CMAKE_COMMAND} - E echo "${text}") endfunction()
 
@@ -12,10 +12,18 @@ function(say text) execute_process(COMMAND ${CMAKE_COMMAND} - E echo "${text}") 
                     "Expected exit code ${exit_code} and '${pattern}' in the output; it exited ${result}")
                 endif() endfunction()
 
-                    say("\n== 1. C++ for Microsoft's ABI, linked to crtheap.dll")
-                        show(0 "from crtheap.dll.*new handler.*256 MiB.*bad allocation" demo - cxx.exe)
+                    foreach(preset IN LISTS windows_presets)
+    set(bin "${root}/build/${preset}/bin")
+    set(rescue "")
+    if(preset MATCHES x86)
+        set(rescue "new handler frees.*64 MiB")
+    endif()
+    say("\n== 1. C++ for Microsoft's ABI, linked to crtheap.dll (${preset})")
+    show(0 "from crtheap.dll.*${rescue}.*bad allocation" demo-cxx.exe)
+endforeach()
+set(bin "${root}/build/${first_preset}/bin")
 
-                            say("\n== 2. Speed beside the runtime's heap")
+say("\n== 2. Speed beside the runtime's heap")
                                 show(0 "[Gg]eometric mean" bench.exe-- quick)
 
                                     say("\n== 3. An unmodified program, before and after")

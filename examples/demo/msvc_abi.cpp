@@ -4,19 +4,13 @@
 
 #include "msvc/client.h"
 
-extern "C" {
-__declspec(dllimport) void *__stdcall VirtualAlloc(void *address, size_t size, unsigned type,
-                                                   unsigned protection);
-__declspec(dllimport) int __stdcall VirtualFree(void *address, size_t size, unsigned type);
-}
-
 namespace
 {
-constexpr unsigned MEM_RESERVE = 0x2000, MEM_RELEASE = 0x8000, PAGE_NOACCESS = 1;
-constexpr size_t MIB = 1 << 20, REQUEST = 256 * MIB;
+constexpr size_t MIB = 1 << 20, REQUEST = 64 * MIB;
 
-void *hoard[4096];
-size_t hoarded;
+// More than a 32-bit process can hold.
+char *cache[64];
+size_t cached;
 
 void say(const char *before, size_t number, const char *after)
 {
@@ -33,29 +27,21 @@ void allocate()
     delete[] numbers;
 }
 
-// Reserves every stretch of address space that could hold the request, so that memory really runs out.
-void hoard_address_space()
+void empty_cache()
 {
-    for (size_t size = SIZE_MAX / 2 + 1; size >= REQUEST / 2; size /= 2) {
-        while (void *stretch = VirtualAlloc(nullptr, size, MEM_RESERVE, PAGE_NOACCESS))
-            hoard[hoarded++] = stretch;
-    }
-}
-
-void release_hoard()
-{
-    print("out of memory: the new handler gives back its reserve\n");
-    while (hoarded > 0)
-        VirtualFree(hoard[--hoarded], 0, MEM_RELEASE);
+    say("out of memory: the new handler frees ", cached * (REQUEST / MIB), " MiB\n");
+    while (cached > 0)
+        delete[] cache[--cached];
     std::set_new_handler(nullptr);
 }
 
 void rescue()
 {
-    hoard_address_space();
-    std::set_new_handler(release_hoard);
+    while (char *block = new (std::nothrow) char[REQUEST])
+        cache[cached++] = block;
+    std::set_new_handler(empty_cache);
     char *buffer = new char[REQUEST];
-    say("new char[] gave ", _msize(buffer) / MIB, " MiB\n");
+    say("new char[] then gave ", _msize(buffer) / MIB, " MiB\n");
     delete[] buffer;
 }
 
@@ -74,7 +60,9 @@ void fail()
 int client_main()
 {
     allocate();
-    rescue();
+    // Only a 32-bit process can run out of memory without taking the machine with it.
+    if (sizeof(void *) == sizeof(uint32_t))
+        rescue();
     fail();
     return 0;
 }
