@@ -2,9 +2,7 @@
 
 add_library(crtheap::crtheap ALIAS crtheap)
 add_library(crtheap::debug ALIAS crtheapd)
-if(TARGET crtheap_autostart)
 add_library(crtheap::redirect ALIAS crtheap_autostart)
-endif()
 add_executable(crtheap::command ALIAS crtheap_cli)
 add_dependencies(crtheap_cli crtheap crtheapd)
 if(NOT PROJECT_IS_TOP_LEVEL)
