@@ -1,6 +1,6 @@
 # In layer order: a folder includes only from those before it.
 set(layers base os heap api cxx debug pe host options redirect check dll report cli)
-set(portable_layers base os heap pe options report)
+set(portable_layers base os heap api pe options report)
 
 foreach(layer IN LISTS layers)
     if((WIN32 OR layer IN_LIST portable_layers) AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt")

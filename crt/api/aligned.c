@@ -53,6 +53,8 @@ static void *resize_native(void *block, const struct block_request *request, con
 {
     if (can_be_native(request))
         return blocks_resize(block, request, call);
+    if (blocks_find(block) != block) /* for the diagnosis */
+        return blocks_resize(block, &(struct block_request){.size = request->size}, call);
     size_t old_size = blocks_size(block, call);
     void *moved = old_size != BLOCK_NO_SIZE ? padded_allocate(request, call) : NULL;
     if (moved != NULL) {

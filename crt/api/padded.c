@@ -67,8 +67,8 @@ bool padded_find(void *block, struct padded_block *found)
     void **slot = base_slot(block);
     *found = (struct padded_block){.block = block};
     if (blocks_owns(slot)) {
-        found->base.start = blocks_find(slot);
-        return found->base.start != NULL && *slot == found->base.start;
+        found->base.start = blocks_find(block);
+        return found->base.start != NULL && (void *)slot >= found->base.start && *slot == found->base.start;
     }
     found->base.start = host_read_pointer(slot);
     found->base.heap = found->base.start != NULL ? host_heap_of(found->base.start) : NULL;
@@ -127,5 +127,7 @@ void *padded_resize(const struct padded_block *old, const struct block_request *
 void padded_free(const struct padded_block *block, const struct call *call)
 {
     const struct call base_call = on_base(call);
+    /* A second free must not take the base's next user for this block. */
+    *base_slot(block->block) = NULL;
     owner_free(&block->base, &base_call);
 }
