@@ -17,6 +17,7 @@
 #include "check/unwind.h"
 #include "check/wide.h"
 #include "options/process.h"
+#include "os/os.h"
 #include "redirect/watch.h"
 
 _Static_assert((int)OPTIONS_MAX_STACK_DEPTH <= (int)FINDINGS_MAX_FRAMES, "a stack must fit its record");
@@ -80,6 +81,9 @@ void check_start(void)
     if (!quarantine_start(options->quarantine))
         output_give_up("there is no memory for so large a quarantine", "");
     open_output(options);
+    /* Low addresses look like small numbers and text, and any such word would keep a leaked block alive. */
+    os_reserve_from_the_top();
+    ending_start();
     trace_depth = options->stack_depth;
     fail_alloc_start(options->fail_alloc, options->fail_alloc_from);
     guard_pages_start(options->guard_pages);

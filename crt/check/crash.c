@@ -7,10 +7,13 @@
 #include "check/ending.h"
 #include "check/faults.h"
 #include "check/guard_pages.h"
+#include "check/teb.h"
 #include "check/trace.h"
+#include "check/wine.h"
 #include "host/modules.h"
+#include "os/os.h"
 
-enum { ABORT_EXIT_CODE = 3, REPORTING_STACK = 64 * KIB };
+enum { ABORT_EXIT_CODE = 3, REPORTING_STACK = 32 * KIB, SMALLEST_SPARED_STACK = 16 * REPORTING_STACK };
 
 static _Atomic LPTOP_LEVEL_EXCEPTION_FILTER programs_filter;
 
@@ -80,7 +83,7 @@ static void watch_for_abort(HMODULE runtime)
 {
     typedef void (*handler)(int);
     typedef handler (*signal_function)(int, handler);
-    signal_function set_handler = (signal_function)(void (*)(void))GetProcAddress(runtime, "signal");
+    signal_function set_handler = (signal_function)host_own_export(runtime, "signal");
     handler previous = set_handler != NULL ? set_handler(SIGABRT, catch_abort) : SIG_DFL;
     if (previous != SIG_DFL)
         set_handler(SIGABRT, previous);
@@ -99,7 +102,16 @@ LPTOP_LEVEL_EXCEPTION_FILTER WINAPI crash_set_filter(LPTOP_LEVEL_EXCEPTION_FILTE
 
 void crash_thread_start(void)
 {
+    const NT_TIB *tib = current_tib();
+    char *lowest = tib->StackLimit;
+    if ((size_t)((char *)tib->StackBase - (const char *)tib_stack_allocation(tib)) < SMALLEST_SPARED_STACK)
+        return;
     SetThreadStackGuarantee(&(ULONG){REPORTING_STACK});
+    /* Wine commits a whole stack at once, and leaves its guard page at the very end whatever is guaranteed.
+     */
+    if (running_on_wine() && lowest + REPORTING_STACK < (char *)__builtin_frame_address(0))
+        VirtualProtect(lowest + REPORTING_STACK - 2 * (size_t)OS_PAGE, OS_PAGE, PAGE_READWRITE | PAGE_GUARD,
+                       &(DWORD){0});
 }
 
 void crash_start(bool with_guard_pages)

@@ -9,6 +9,7 @@
 #include "check/roots.h"
 #include "check/threads.h"
 #include "debug/observer.h"
+#include "host/modules.h"
 #include "options/process.h"
 
 enum phase { RUNNING, EXITING, OVER };
@@ -21,6 +22,20 @@ static struct scan_result last_scan;
 static bool scanned;
 static size_t requests_at_scan;
 static uint64_t scan_microseconds;
+
+/* A runtime that started before this DLL ends after it, and so never does if findings change the exit code.
+ */
+static int (*flush_earlier_runtime)(void);
+
+void ending_start(void)
+{
+    void *runtime = host_runtime_of(GetModuleHandleW(NULL));
+    if (runtime == NULL || process_options()->findings != NULL)
+        return;
+    intptr_t (*get_heap)(void) = (intptr_t (*)(void))host_own_export(runtime, "_get_heap_handle");
+    if (get_heap != NULL && get_heap() != 0)
+        flush_earlier_runtime = (int (*)(void))host_own_export(runtime, "_flushall");
+}
 
 static uint64_t microseconds(void)
 {
@@ -87,6 +102,8 @@ void ending_finish(void)
 {
     if (atomic_exchange(&phase, OVER) == OVER)
         return;
+    if (flush_earlier_runtime != NULL)
+        flush_earlier_runtime();
     if (!scanned || (last_scan.complete && last_scan.alone && requests_at_scan != requests_so_far())) {
         struct exit_entry here = {.stack_pointer = __builtin_frame_address(0)};
         scan(&here);

@@ -4,6 +4,8 @@
 #include "check/exit_entry.h"
 #include "check/findings.h"
 
+void ending_start(void);
+
 /* ExitProcess has been called, and the other threads still live. */
 void ending_begin(const struct exit_entry *entry);
 

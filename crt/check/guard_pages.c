@@ -9,7 +9,7 @@
 
 #include "base/atomics.h"
 #include "base/bits.h"
-#include "host/modules.h"
+#include "check/wine.h"
 #include "os/os.h"
 
 /* Under Wine each guard page splits a Linux mapping, of which a process may have 65,530. On x86 the same
@@ -23,9 +23,7 @@ static _Atomic uint32_t refusals;
 void guard_pages_start(enum guard_pages_mode mode)
 {
     guard_mode = mode;
-    int guards = sizeof(void *) == sizeof(uint32_t) || host_is_wine_builtin(GetModuleHandleW(L"ntdll.dll"))
-                     ? SCARCE_GUARDS
-                     : AMPLE_GUARDS;
+    int guards = sizeof(void *) == sizeof(uint32_t) || running_on_wine() ? SCARCE_GUARDS : AMPLE_GUARDS;
     store_relaxed(&blocks_left, mode == GUARD_PAGES_BEFORE ? guards / 2 : guards);
 }
 

@@ -11,6 +11,7 @@
 #include "check/pages.h"
 #include "check/teb.h"
 #include "check/threads.h"
+#include "check/wine.h"
 #include "heap/heap.h"
 #include "host/modules.h"
 #include "os/os.h"
@@ -62,7 +63,7 @@ static bool is_committed_as(const MEMORY_BASIC_INFORMATION *region, DWORD protec
  */
 static void skip_system_call_stack(const NT_TIB *tib)
 {
-    if (host_is_wine_builtin(GetModuleHandleW(L"ntdll.dll")) && !tib_runs_fibers(tib) &&
+    if (running_on_wine() && !tib_runs_fibers(tib) &&
         region_at(tib->StackBase).AllocationBase == tib->StackBase)
         skip(tib->StackBase);
 }

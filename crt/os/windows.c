@@ -18,9 +18,16 @@ static bool virtual_free(void *start, size_t size, DWORD type)
     return done;
 }
 
+static DWORD reservation_type = MEM_RESERVE;
+
 void *os_reserve(size_t size)
 {
-    return virtual_alloc(NULL, size, MEM_RESERVE);
+    return virtual_alloc(NULL, size, reservation_type);
+}
+
+void os_reserve_from_the_top(void)
+{
+    reservation_type |= MEM_TOP_DOWN;
 }
 
 void *os_reserve_lasting(size_t size)
