@@ -36,12 +36,12 @@ static const char usage[] =
     "  --scale N              multiply the live data by N (1)\n"
     "  --milliseconds N       time each run for about this long (100)\n"
     "  --quick                one short round, of a few workloads\n"
-    "  --trace [NAME=]FILE    add a replay of this trace to the suite\n"
+    "  --trace [NAME=]FILE    replay this in the suite, in place of the usual traces\n"
     "  --chart FILE           draw the suite's results as SVG\n"
-    "  --program NAME=COMMAND a command line for the programs mode\n"
+    "  --program NAME=COMMAND time this, in place of the usual programs\n"
     "  --self-timed TEXT      the last program prints its own time, in seconds, after this text\n"
     "  --launcher NAME=WORDS  another way to start programs; {} is a program's path without .exe\n"
-    "  --stock FOLDER         add the usual traces or programs, from this conda environment\n"
+    "  --stock FOLDER         the conda environment that holds the usual programs\n"
     "  --bin FOLDER           where crtheap's DLLs and command are (beside this program)\n";
 
 static const struct mode {
@@ -108,10 +108,10 @@ static void apply_option(struct options *options, int key, const char *value)
 {
     switch (key) {
     case ONLY:
-        options->only = value;
+        options->only = new_filter(value);
         break;
     case HEAPS:
-        options->heaps = value;
+        options->heaps = new_filter(value);
         break;
     case ROUNDS:
         options->rounds = parse_count("--rounds", value, MAX_ROUNDS);
@@ -192,13 +192,13 @@ int wmain(int count, wchar_t **wide_arguments)
     arguments = allocate_array((size_t)count + 1, sizeof *arguments);
     for (int i = 0; i < count; i++)
         arguments[i] = narrow(wide_arguments[i]);
-    static struct options options = {.scale = 1};
+    static struct options options = {.stock = STOCK_FOLDER, .scale = 1};
     options.bin = own_folder();
     const struct mode *mode = parse_arguments(count, arguments, &options);
 
-    if (options.stock && mode->run == run_programs)
+    if (options.stock[0] && mode->run == run_programs && options.programs.count == 0)
         add_stock_programs(&options);
-    if (options.stock && mode->run == run_suite && !options.quick)
+    if (options.stock[0] && mode->run == run_suite && options.traces.count == 0 && !options.quick)
         add_stock_traces(&options);
     mode->run(&options);
     if (!mode->prints_tables)

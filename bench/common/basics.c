@@ -78,20 +78,6 @@ char *file_stem(const char *path)
     return format_string("%.*s", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
 }
 
-bool list_holds(const char *list, const char *name)
-{
-    if (!list)
-        return true;
-    for (;;) {
-        size_t length = strcspn(list, ",");
-        if (length == strlen(name) && strncmp(list, name, length) == 0)
-            return true;
-        if (!list[length])
-            return false;
-        list += length + 1;
-    }
-}
-
 double clock_seconds(void)
 {
     LARGE_INTEGER count;

@@ -28,9 +28,6 @@ FILE *open_file(const char *path, const wchar_t *mode);
 /* The last component of a path, without its extension. */
 char *file_stem(const char *path);
 
-/* Whether a comma-separated list holds `name`. A null list holds everything. */
-bool list_holds(const char *list, const char *name);
-
 /* Seconds on a clock that all processes share. */
 double clock_seconds(void);
 

@@ -19,7 +19,7 @@ struct matrix *new_matrix(const struct options *options)
 
 void add_row(struct matrix *matrix, struct matrix_row row)
 {
-    if (list_holds(matrix->options->only, row.name))
+    if (filter_passes(matrix->options->only, row.name))
         matrix->rows[matrix->row_count++] = row;
 }
 
@@ -32,7 +32,7 @@ void add_workloads(struct matrix *matrix, const struct workload_list *list)
 
 void add_column(struct matrix *matrix, struct matrix_column column)
 {
-    if (list_holds(matrix->options->heaps, column.name))
+    if (filter_passes(matrix->options->heaps, column.name))
         matrix->columns[matrix->column_count++] = column;
 }
 
@@ -108,9 +108,7 @@ bool measure_matrix(struct matrix *matrix)
     for (size_t row = 0; row < matrix->row_count; row++) {
         double start = clock_seconds();
         measure_row(matrix, row);
-        if (!matrix->options->quick)
-            fprintf(stderr, "[%zu/%zu] %s, %.1f s\n", row + 1, matrix->row_count, matrix->rows[row].name,
-                    clock_seconds() - start);
+        show_progress(matrix->options, row, matrix->row_count, matrix->rows[row].name, start);
     }
     return true;
 }

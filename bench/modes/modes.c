@@ -18,3 +18,16 @@ struct named split_name(const char *text)
         return (struct named){file_stem(text), text};
     return (struct named){format_string("%.*s", (int)length, text), text + length + 1};
 }
+
+void require_filters_used(const struct options *options)
+{
+    require_filter_used(options->only, "--only");
+    require_filter_used(options->heaps, "--heaps");
+}
+
+void show_progress(const struct options *options, size_t row, size_t row_count, const char *name,
+                   double started_at)
+{
+    if (!options->quick)
+        fprintf(stderr, "[%zu/%zu] %s, %.1f s\n", row + 1, row_count, name, clock_seconds() - started_at);
+}

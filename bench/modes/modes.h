@@ -1,6 +1,8 @@
 /* What the command line asks for, and the modes that carry it out. */
 #pragma once
 
+#include "common/filter.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -20,12 +22,19 @@ struct options {
     struct strings operands, traces, programs, launchers;
     const char *self_timed[MAX_REPEATS]; /* by program: the text before the time that it prints, or NULL */
     const char *bin;                     /* the folder of crtheap's DLLs and command */
-    const char *only, *heaps;            /* comma-separated filters, or NULL */
-    const char *stock;                   /* the folder of MSVC-built programs, or NULL */
+    struct filter *only, *heaps;
+    const char *stock; /* the folder of MSVC-built programs; may be empty */
     const char *chart;
     size_t rounds, scale, milliseconds;
     bool quick;
 };
+
+/* Call once the mode has offered all its rows and columns to the filters. */
+void require_filters_used(const struct options *options);
+
+/* Says on stderr that a row is done. */
+void show_progress(const struct options *options, size_t row, size_t row_count, const char *name,
+                   double started_at);
 
 /* `NAME=VALUE`. Without a name, the value is a path and its stem serves. */
 struct named {

@@ -29,7 +29,7 @@ struct program {
 
 static void add_way(struct ways *ways, const struct options *options, const char *name, const char *launcher)
 {
-    if (ways->count == 0 || list_holds(options->heaps, name))
+    if (filter_passes(options->heaps, name) || ways->count == 0)
         ways->items[ways->count++] = (struct way){name, format_string("%s\"", launcher), ".exe\""};
 }
 
@@ -44,7 +44,7 @@ static struct ways find_ways(const struct options *options)
         const char *place = strstr(launcher.value, PROGRAM_PLACE);
         if (!place)
             fail("the launcher %s has no " PROGRAM_PLACE " for the program", launcher.name);
-        if (list_holds(options->heaps, launcher.name))
+        if (filter_passes(options->heaps, launcher.name))
             ways.items[ways.count++] = (struct way){
                 launcher.name, format_string("%.*s", (int)(place - launcher.value), launcher.value),
                 place + strlen(PROGRAM_PLACE)};
@@ -119,23 +119,25 @@ static void add_program_row(struct program *program, const struct ways *ways, si
 void run_programs(const struct options *options)
 {
     struct ways ways = find_ways(options);
+    struct program programs[MAX_REPEATS];
+    size_t count = 0;
+    for (size_t i = 0; i < options->programs.count; i++) {
+        programs[count] = parse_program(options->programs.items[i], options->self_timed[i]);
+        count += filter_passes(options->only, programs[count].name);
+    }
+    require_filters_used(options);
+    if (count == 0)
+        return;
+
     begin_table("Time, ms");
     for (size_t way = 0; way < ways.count; way++)
         add_text_cell(ways.items[way].name);
     for (size_t way = 1; way < ways.count; way++)
         add_text_cell(format_string("speed, %s", ways.items[way].name));
-
-    size_t timed = 0;
-    for (size_t i = 0; i < options->programs.count; i++) {
-        struct program program = parse_program(options->programs.items[i], options->self_timed[i]);
-        if (!list_holds(options->only, program.name))
-            continue;
+    for (size_t i = 0; i < count; i++) {
         double start = clock_seconds();
-        add_program_row(&program, &ways, options->rounds);
-        if (!options->quick)
-            fprintf(stderr, "%s, %.1f s\n", program.name, clock_seconds() - start);
-        timed++;
+        add_program_row(&programs[i], &ways, options->rounds);
+        show_progress(options, i, count, programs[i].name, start);
     }
-    if (timed > 0)
-        end_table();
+    end_table();
 }

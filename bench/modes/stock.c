@@ -52,7 +52,7 @@ void add_stock_programs(struct options *options)
 void add_stock_traces(struct options *options)
 {
     for (size_t i = 0; i < COUNT_OF(recorded); i++) {
-        if (!list_holds(options->only, format_string(REPLAY_NAME_FORMAT, recorded[i].name)))
+        if (!filter_passes(options->only, format_string(REPLAY_NAME_FORMAT, recorded[i].name)))
             continue;
         const char *trace = format_string("%s\\%s.trace", own_folder(), recorded[i].name);
         if (GetFileAttributesW(widen(trace)) == INVALID_FILE_ATTRIBUTES)

@@ -1,4 +1,4 @@
-/* The usual programs and traces, from the folder of MSVC-built programs that --stock names. */
+/* The usual programs and traces, from the folder of MSVC-built programs that the build fetched. */
 #pragma once
 
 #include "modes/modes.h"

@@ -113,6 +113,7 @@ void run_suite(const struct options *options)
     add_product(matrix, "crtheap");
     add_peers(matrix);
     add_runtime(matrix);
+    require_filters_used(options);
     if (!measure_matrix(matrix))
         return;
 

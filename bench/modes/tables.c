@@ -48,11 +48,12 @@ void run_scaling(const struct options *options)
 {
     struct matrix *footprint = matrix_of(options, &footprint_workloads, "crtheap");
     add_peers(footprint);
-    measure_and_print(footprint, "Footprint");
-
     struct matrix *threads = matrix_of(options, &thread_count_workloads, "crtheap");
     add_peers(threads);
     add_runtime(threads);
+    require_filters_used(options);
+
+    measure_and_print(footprint, "Footprint");
     if (!measure_matrix(threads))
         return;
     print_matrix(threads, "Wall time, ns per operation of any thread", FIGURE, 1);
@@ -68,11 +69,12 @@ void run_interfaces(const struct options *options)
     struct matrix *exports = matrix_of(options, &export_workloads, "crtheap");
     add_product(exports, "crtheapd");
     add_runtime(exports);
-    measure_and_print(exports, "Time, ns for the calls named");
-
     struct matrix *redirected = matrix_of(options, &redirect_workloads, "crtheap");
     add_column(redirected,
                (struct matrix_column){"redirected", IMPORTED_HEAP, product_launcher(options, "run"), false});
+    require_filters_used(options);
+
+    measure_and_print(exports, "Time, ns for the calls named");
     measure_and_compare(redirected, "cost against direct calls");
 }
 
@@ -80,9 +82,10 @@ void run_debug(const struct options *options)
 {
     struct matrix *churn = matrix_of(options, &debug_churn_workloads, "crtheapd");
     add_runtime(churn);
-    measure_and_compare(churn, "speed against the runtime");
-
     struct matrix *inspection = matrix_of(options, &inspection_workloads, "crtheapd");
     add_product(inspection, "crtheap");
+    require_filters_used(options);
+
+    measure_and_compare(churn, "speed against the runtime");
     measure_and_print(inspection, "Time, ns");
 }

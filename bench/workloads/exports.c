@@ -3,6 +3,7 @@
 #include "workloads/blocks.h"
 #include "workloads/workload.h"
 
+#include <crtheap.h>
 #include <stdlib.h>
 
 enum { GROUP = 64, GROUPS_PER_BATCH = 32 };
@@ -106,6 +107,8 @@ static size_t copy_and_destroy_messages(void *state)
     return (size_t)GROUP * GROUPS_PER_BATCH;
 }
 
+static struct crtheap_stats statistics;
+
 /* clang-format off */
 #define ROW_RUN_BY(function, id, text, ...) \
     &(const struct workload){.name = (id), .title = (text), .parameters = &(const struct row){__VA_ARGS__}, \
@@ -127,6 +130,7 @@ static size_t copy_and_destroy_messages(void *state)
 /* The parts of the operators' decorated names. */
 #define POINTER DECORATED("PEAX", "PAX")
 #define SIZED DECORATED("_K", "I")
+#define TYPE_FILE_AND_LINE DECORATED("HPEBDH", "HPBDH")
 #define ALIGNMENT "W4align_val_t@std@@"
 #define TAG DECORATED("AEB", "AB") "Unothrow_t@std@@"
 #define TAG_AFTER_ALIGNMENT DECORATED("AEB", "AB") "Unothrow_t@1@"
@@ -144,7 +148,6 @@ static const struct workload *const items[] = {
     PAIR("_malloc_base", "_free_base", SIZE),
     PAIR("_calloc_base", "_free_base", 1, SIZE),
     PAIR("_nh_malloc", "free", SIZE, 1),
-    PAIR("_malloc_dbg", "_free_dbg", SIZE, NORMAL_BLOCK),
     RESIZE("realloc", GROWN),
     RESIZE("_realloc_base", GROWN),
     RESIZE("_recalloc", 1, GROWN),
@@ -165,7 +168,7 @@ static const struct workload *const items[] = {
     OPERATORS("-aligned-sized", ", aligned and sized", ALIGNMENT, SIZED ALIGNMENT, SIZE, ALIGN),
     OPERATORS("-aligned-nothrow", ", aligned and nothrow", ALIGNMENT TAG_AFTER_ALIGNMENT,
               ALIGNMENT TAG_AFTER_ALIGNMENT, ALIGN, NOTHROW),
-    ROW("foreign", "the runtime's `malloc`, our `free`", .make = {NULL, {SIZE}}, .release = {"free", {0}}),
+    ROW("foreign", "`free` of a block from the runtime, with its `malloc`", .make = {NULL, {SIZE}}, .release = {"free", {0}}),
     ROW_RUN_BY(copy_and_destroy_messages, "__std_exception_copy", "`__std_exception_copy`, `__std_exception_destroy`",
                .make = {"__std_exception_copy", {0}}, .release = {"__std_exception_destroy", {0}}),
     PLAIN("_callnewh"),
@@ -177,6 +180,18 @@ static const struct workload *const items[] = {
     ALONE("?get_new_handler@std@@YAP6AXXZXZ", "std::get_new_handler"),
     PLAIN("_get_heap_handle"),
     PLAIN("_heapmin"),
+    PLAIN("crtheap_version"),
+    ROW_RUN_BY(repeat_call, "crtheap_get_stats", "`crtheap_get_stats`",
+               .make = {"crtheap_get_stats", {(uintptr_t)&statistics}}),
+    PAIR("_malloc_dbg", "_free_dbg", SIZE, NORMAL_BLOCK),
+    PAIR("_aligned_malloc_dbg", "_aligned_free_dbg", SIZE, ALIGN),
+    RESIZE("_realloc_dbg", GROWN, NORMAL_BLOCK),
+    QUERY("_expand_dbg", SHRUNK, NORMAL_BLOCK),
+    QUERY("_msize_dbg", NORMAL_BLOCK),
+    QUERY("_CrtIsValidHeapPointer", 0),
+    ROW("new-typed", "`new`, `delete`, with type, file and line",
+        .make = {"??2@YA" POINTER SIZED TYPE_FILE_AND_LINE "@Z", {SIZE, NORMAL_BLOCK}},
+        .release = {"??3@YAX" POINTER TYPE_FILE_AND_LINE "@Z", {NORMAL_BLOCK}}),
 };
 /* clang-format on */
 

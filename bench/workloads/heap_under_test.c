@@ -89,8 +89,25 @@ static void bind_imports(void)
         fail("this program's imports are not redirected");
 }
 
+static _Noreturn void end_as_not_applicable(void)
+{
+    puts(RESULT_NOT_APPLICABLE);
+    exit_at_once(EXIT_SUCCESS);
+}
+
+/* Wine exports the functions that it lacks, as stubs that raise this. */
+static LONG WINAPI pass_over_stub(EXCEPTION_POINTERS *exception)
+{
+    const DWORD wine_stub = 0x80000100;
+    if (exception->ExceptionRecord->ExceptionCode == wine_stub)
+        end_as_not_applicable();
+    return EXCEPTION_CONTINUE_SEARCH;
+}
+
 void load_heap(const char *dll)
 {
+    if (strcmp(dll, RUNTIME_HEAP) == 0)
+        SetUnhandledExceptionFilter(pass_over_stub);
     if (strcmp(dll, IMPORTED_HEAP) == 0) {
         bind_imports();
         return;
@@ -110,10 +127,8 @@ void load_heap(const char *dll)
 void *require_export(const char *name)
 {
     void *function = (void *)GetProcAddress(module, name);
-    if (!function) {
-        puts(RESULT_NOT_APPLICABLE);
-        exit_at_once(EXIT_SUCCESS);
-    }
+    if (!function)
+        end_as_not_applicable();
     return function;
 }
 
