@@ -18,7 +18,7 @@ target_include_directories(bench-recorder PRIVATE .)
 target_link_libraries(bench-recorder PRIVATE crtheap_pe crtheap_base crtheap_freestanding)
 crtheap_compile_freestanding(bench-recorder)
 crtheap_link_freestanding(bench-recorder recorder_entry)
-add_dependencies(bench bench-recorder crtheap crtheapd)
+add_dependencies(bench bench-recorder crtheap crtheapd crtheap_cli)
 
 foreach(script IN ITEMS churn.tcl database.py documents.py trees.py)
     configure_file(scripts/${script} "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bench-scripts/${script}" COPYONLY)

@@ -111,7 +111,7 @@ static struct crtheap_stats statistics;
 
 /* clang-format off */
 #define ROW_RUN_BY(function, id, text, ...) \
-    &(const struct workload){.name = (id), .title = (text), .parameters = &(const struct row){__VA_ARGS__}, \
+    &(const struct workload){.name = "call-" id, .title = (text), .parameters = &(const struct row){__VA_ARGS__}, \
                              .prepare = prepare_row, .batch = (function), .warm_batches = 1}
 #define ROW(id, text, ...) ROW_RUN_BY(run_groups, id, text, __VA_ARGS__)
 #define ALONE(export, text) ROW_RUN_BY(repeat_call, text, "`" text "`", .make = {export, {0}})

@@ -109,7 +109,7 @@ static void every_operator_row_finds_its_exports(void **state)
     static const char *const rows[] = {"new-array-sized", "new-nothrow", "new-aligned-sized",
                                        "new-array-aligned-nothrow", "new-typed"};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
-        assert_contains(run_command(BENCH "measure %s crtheapd.dll", rows[i]).out, "result ");
+        assert_contains(run_command(BENCH "measure call-%s crtheapd.dll", rows[i]).out, "result ");
 }
 
 static void mistakes_are_named(void **state)
