@@ -28,6 +28,25 @@ struct order {
     size_t headroom; /* bytes to leave free behind it, if the engine can */
 };
 
+/* memset, but with few branches: sizes vary at random, and a loop's exit would be mispredicted each time. */
+ALWAYS_INLINE void fill(void *data, unsigned char byte, size_t size)
+{
+    typedef unsigned char vector __attribute__((vector_size(16), aligned(1), may_alias));
+    enum { SHORT = 4 * sizeof(vector), LONG = 4 * SHORT };
+    if (unlikely(size < sizeof(vector) || size > LONG)) {
+        memset(data, byte, size);
+        return;
+    }
+    const vector pattern = (vector){0} + byte;
+    size_t last = size - sizeof pattern;
+#pragma GCC unroll 16
+    for (size_t at = 0; at < LONG; at += sizeof pattern) {
+        if (at == SHORT && size <= SHORT)
+            return;
+        *(vector *)((char *)data + min_size(at, last)) = pattern;
+    }
+}
+
 ALWAYS_INLINE size_t alignment_of(const struct block_request *request)
 {
     return max_size(request->alignment, HEAP_ALIGNMENT);
@@ -36,19 +55,23 @@ ALWAYS_INLINE size_t alignment_of(const struct block_request *request)
 ALWAYS_INLINE void write_record(struct debug_block *block, const struct order *order)
 {
     const struct call *call = order->call;
-    struct debug_block record = {
-        .family = call->family & FAMILY_MASK,
-        .ignored = order->type == USE_IGNORE,
-        .state = BLOCK_LIVE,
-        .header = {.file = call->file,
-                   .line = call->line,
-                   .type = order->type,
-                   .size = order->request->size,
-                   .request = (long)order->number,
-                   .front_guard = {FILL_GUARD, FILL_GUARD, FILL_GUARD, FILL_GUARD}},
-    };
-    record.seal = seal_of(block, order->request->size) & SEAL_MASK;
-    *block = record;
+    size_t size = order->request->size;
+    /* Field by field: a whole-struct assignment goes through the stack, and stalls on reading it back. */
+    block->lead = 0;
+    block->seal = seal_of(block, size) & SEAL_MASK;
+    block->family = call->family & FAMILY_MASK;
+    block->ignored = order->type == USE_IGNORE;
+    block->state = BLOCK_LIVE;
+    block->slack = 0;
+    block->placed = block->apart = false;
+    block->observed[0] = block->observed[1] = 0;
+    block->header.older = block->header.newer = NULL;
+    block->header.file = call->file;
+    block->header.line = call->line;
+    block->header.type = order->type;
+    block->header.size = size;
+    block->header.request = (long)order->number;
+    __builtin_memset(block->header.front_guard, FILL_GUARD, GUARD_LENGTH);
     if (call->file && !load_relaxed(&file_names_in_use))
         store_relaxed(&file_names_in_use, true);
 }
@@ -97,24 +120,16 @@ static NOINLINE struct debug_block *make_anywhere(const struct order *order)
     return block;
 }
 
-/* Small blocks have room up to a multiple of the engine's alignment, so whole vectors can be stored. */
-ALWAYS_INLINE void fill_small(void *data, unsigned char fill, size_t size)
-{
-    typedef unsigned char vector __attribute__((vector_size(HEAP_ALIGNMENT), may_alias));
-    const vector pattern = (vector){0} + fill;
-    for (size_t at = 0; at < size; at += sizeof pattern)
-        *(volatile vector *)(void *)((char *)data + at) = pattern; /* volatile, or it becomes a call */
-}
-
 ALWAYS_INLINE struct debug_block *make(const struct order *order)
 {
     const struct block_request *request = order->request;
     bool is_plain = request->alignment == 0 && !observer_places_blocks();
     struct debug_block *block = is_plain ? heap_try_alloc(sizeof *block + block_tail(request->size)) : NULL;
     if (unlikely(!block))
-        return make_anywhere(order);
+        return make_anywhere(
+            &(struct order){request, order->call, order->type, order->number, order->headroom});
     write_record(block, order);
-    fill_small(block + 1, request->zeroed ? 0 : FILL_NEW, request->size);
+    fill(block + 1, request->zeroed ? 0 : FILL_NEW, request->size);
     __builtin_memset((char *)(block + 1) + request->size, FILL_GUARD, GUARD_LENGTH);
     return block;
 }
@@ -146,8 +161,9 @@ ALWAYS_INLINE void *fulfil(const struct order *order)
     }
     if (debug_observer)
         debug_observer->allocated(block, order->call->caller);
+    void *data = block_data(block);
     roster_add(block);
-    return block_data(block);
+    return data;
 }
 
 bool blocks_can_align(const struct block_request *request)
@@ -176,10 +192,10 @@ static NOINLINE void keep(struct debug_block *block, const struct call *call)
         debug_observer->freed(block, call->caller);
 }
 
-ALWAYS_INLINE void retire(struct debug_block *block, const struct call *call)
+ALWAYS_INLINE void retire(struct debug_block *block, void *data, const struct call *call)
 {
     block->state = BLOCK_LEAVING;
-    memset(block_data(block), FILL_FREED, block->header.size);
+    fill(data, FILL_FREED, block->header.size);
     /* A check on another thread must not see the next state before the fill. */
     atomic_thread_fence(memory_order_release);
     if (unlikely(flag_is_set(_CRTDBG_DELAY_FREE_MEM_DF)) && !block->ignored) {
@@ -196,15 +212,15 @@ ALWAYS_INLINE void retire(struct debug_block *block, const struct call *call)
 void blocks_free(void *data, const struct call *call)
 {
     verify_if_due();
-    struct debug_block *block = inspect_block(data, ACTION_FREE, call);
+    struct debug_block *block = inspect_plain_block(data, call);
+    if (unlikely(!block))
+        block = inspect_block(data, ACTION_FREE, call);
     if (likely(block) && likely(hooks_allow_free(block)))
-        retire(block, call);
+        retire(block, data, call);
 }
 
-/* Runs under the block's lock. */
-static bool resize_in_place(struct debug_block *block, const void *context)
+static bool reshape(struct debug_block *block, const struct order *order)
 {
-    const struct order *order = context;
     size_t size = order->request->size;
     size_t old_size = block->header.size;
     unsigned char *data = block_data(block);
@@ -221,6 +237,18 @@ static bool resize_in_place(struct debug_block *block, const void *context)
     block->seal = seal_of(block, size) & SEAL_MASK;
     block_write_guards(block);
     return true;
+}
+
+/* Runs under the block's lock. If the thread is killed here, the observer takes the block for unfinished. */
+static bool resize_in_place(struct debug_block *block, const void *order)
+{
+    uint32_t observed = block->observed[0];
+    block->observed[0] = 0;
+    atomic_signal_fence(memory_order_seq_cst);
+    bool resized = reshape(block, order);
+    atomic_signal_fence(memory_order_seq_cst);
+    block->observed[0] = observed;
+    return resized;
 }
 
 static bool try_in_place(struct debug_block *block, bool may_wait, const struct order *order)
@@ -271,7 +299,7 @@ void *blocks_resize(void *data, const struct block_request *request, const struc
     void *moved = fulfil(&order);
     if (moved) {
         memcpy(moved, data, min_size(old_size, request->size));
-        retire(block, call);
+        retire(block, data, call);
     }
     return moved;
 }

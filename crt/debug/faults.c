@@ -146,27 +146,6 @@ static COLD void diagnose(const void *data, const struct call *call)
         raise_fault(block_is_hidden(memory.start) ? FAULT_DOUBLE_FREE : FAULT_INVALID_FREE, NULL, data, call);
 }
 
-ALWAYS_INLINE bool has_right_family(const struct debug_block *block, const struct call *call)
-{
-    return block->family == call->family || block->family == FAMILY_ANY || call->family == FAMILY_ANY;
-}
-
-/* Plain free is _free_dbg with _NORMAL_BLOCK; the operators take any type. */
-ALWAYS_INLINE bool has_right_type(const struct debug_block *block, const struct call *call)
-{
-    int type = block->header.type;
-    if (type == call->block_type || call->block_type == CALL_UNKNOWN_BLOCK || block_use(type) == USE_IGNORE)
-        return true;
-    if (!call->typed && call->family != FAMILY_MALLOC)
-        return true;
-    return block_use(type) == USE_CRT && call->block_type == USE_NORMAL;
-}
-
-ALWAYS_INLINE bool has_right_size(const struct debug_block *block, const struct call *call)
-{
-    return !call->sized || call->stated_size == block->header.size || block->family == FAMILY_ANY;
-}
-
 static void check_guards(struct debug_block *block, const struct call *call)
 {
     const void *underrun = block_damage(block, FAULT_UNDERRUN);
@@ -179,8 +158,7 @@ static void check_guards(struct debug_block *block, const struct call *call)
         block_write_guards(block);
 }
 
-static NOINLINE struct debug_block *inspect_closely(const void *data, enum block_action action,
-                                                    const struct call *call)
+struct debug_block *inspect_block(const void *data, enum block_action action, const struct call *call)
 {
     struct debug_block *block = block_live_at(data);
     if (!block) {
@@ -197,26 +175,4 @@ static NOINLINE struct debug_block *inspect_closely(const void *data, enum block
     else if (action == ACTION_FREE && !has_right_type(block, call))
         raise_fault(FAULT_WRONG_TYPE, block, data, call);
     return block;
-}
-
-ALWAYS_INLINE bool is_whole_guard(const unsigned char *guard)
-{
-    uint32_t word;
-    __builtin_memcpy(&word, guard, sizeof word);
-    return word == GUARD_WORD;
-}
-
-struct debug_block *inspect_block(const void *data, enum block_action action, const struct call *call)
-{
-    /* The usual block: its record starts an engine block that holds just that, the data and the rear guard.
-     */
-    struct debug_block *block = (struct debug_block *)data - 1;
-    size_t memory_size = observer_places_blocks() ? 0 : heap_try_size(block);
-    if (likely(memory_size > sizeof *block && memory_size == sizeof *block + block_tail(block->header.size) &&
-               block->lead == 0 && block->seal == seal_of(block, block->header.size) &&
-               block->state == BLOCK_LIVE && is_whole_guard(block->header.front_guard) &&
-               is_whole_guard((const unsigned char *)data + block->header.size) &&
-               has_right_family(block, call) && has_right_size(block, call) && has_right_type(block, call)))
-        return block;
-    return inspect_closely(data, action, call);
 }

@@ -23,7 +23,7 @@ bool process_is_exiting(void)
 
 bool lock_inherit(struct lock *lock)
 {
-    DWORD self = GetCurrentThreadId();
+    DWORD self = current_thread_id();
     DWORD holder = load_relaxed(&lock->holder);
     /* No thread takes a lock twice, so its own id there is that of an ended thread, reused. */
     bool orphaned = holder && (holder == self || process_is_exiting() || has_ended(holder));

@@ -10,10 +10,23 @@ struct lock {
     _Atomic DWORD holder; /* a thread id, or 0 */
 };
 
+/* GetCurrentThreadId without the call: the id is the tenth word of the thread's environment block. */
+static inline DWORD current_thread_id(void)
+{
+    enum { OFFSET = 9 * sizeof(void *) };
+    DWORD id;
+#ifdef _WIN64
+    __asm__ volatile("movl %%gs:%c1, %0" : "=r"(id) : "i"(OFFSET));
+#else
+    __asm__ volatile("movl %%fs:%c1, %0" : "=r"(id) : "i"(OFFSET));
+#endif
+    return id;
+}
+
 static inline bool lock_try(struct lock *lock)
 {
     DWORD nobody = 0;
-    return atomic_compare_exchange_strong(&lock->holder, &nobody, GetCurrentThreadId());
+    return atomic_compare_exchange_strong(&lock->holder, &nobody, current_thread_id());
 }
 
 static inline void lock_release(struct lock *lock)

@@ -9,23 +9,46 @@
  * engine calls live may be read. */
 #pragma once
 
-#include "debug/list.h"
+#include "debug/shard.h"
+#include "os/thread_slot.h"
 
 struct roster_totals {
     size_t peak_bytes;
     size_t bytes_ever;
 };
 
-uint32_t roster_take_request(void);
+extern _Atomic uint32_t roster_last_request;
+extern THREAD_SLOT uintptr_t roster_home_shard;
+
+ALWAYS_INLINE uint32_t roster_take_request(void)
+{
+    return atomic_fetch_add_explicit(&roster_last_request, 1, memory_order_relaxed) + 1;
+}
 
 /* Hands back the number of a failed request, unless a later one has been taken. */
 void roster_return_request(uint32_t request);
 
+void roster_add_elsewhere(struct debug_block *block, uintptr_t home);
+
 /* Lists and counts a complete new block. */
-void roster_add(struct debug_block *block);
+ALWAYS_INLINE void roster_add(struct debug_block *block)
+{
+    uintptr_t home = thread_slot_get(roster_home_shard);
+    struct shard *shard = &shards[home];
+    store_relaxed(&block->shard, (uint8_t)home);
+    if (unlikely(!shard_try_enter(shard))) {
+        roster_add_elsewhere(block, home);
+        return;
+    }
+    shard_add(shard, block);
+    lock_release(&shard->lock);
+}
 
 /* Unlists and uncounts a block, and frees its memory. */
-void roster_remove(struct debug_block *block);
+ALWAYS_INLINE void roster_remove(struct debug_block *block)
+{
+    shard_perform_soon(TASK_REMOVE, block);
+}
 
 /* Uncounts a block that stays listed. */
 void roster_keep(const struct debug_block *block);
