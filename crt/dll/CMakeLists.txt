@@ -18,3 +18,5 @@ endfunction()
 
 add_heap_dll(crtheap "crtheap release heap" RELEASE common)
 add_heap_dll(crtheapd "crtheap debug heap" DEBUG common debug)
+
+add_subdirectory(stand_ins)
