@@ -27,6 +27,18 @@ install(FILES cmake/package/crtheap.props DESTINATION .)
 install(DIRECTORY docs examples DESTINATION . PATTERN demo EXCLUDE)
 install(FILES LICENSE DESTINATION licenses RENAME crtheap.txt)
 
+# crtheap.exe holds parts of MinGW-w64's runtime, whose notices Debian, MSYS2 and llvm-mingw each keep elsewhere.
+cmake_path(GET CMAKE_C_COMPILER PARENT_PATH compiler_folder)
+find_file(CRTHEAP_MINGW_LICENSE NAMES COPYING.MinGW-w64-runtime.txt mingw-w64-common/copyright
+    HINTS "${compiler_folder}/.."
+    PATH_SUFFIXES share/doc share/licenses/crt x86_64-w64-mingw32/share/mingw32
+    NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+if(CRTHEAP_MINGW_LICENSE)
+    install(FILES "${CRTHEAP_MINGW_LICENSE}" DESTINATION licenses RENAME mingw-w64.txt)
+elseif(PROJECT_IS_TOP_LEVEL)
+    message(WARNING "To distribute crtheap.exe, set CRTHEAP_MINGW_LICENSE to MinGW-w64's runtime licence file.")
+endif()
+
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/crtheap-config-version.cmake"
     COMPATIBILITY SameMinorVersion)

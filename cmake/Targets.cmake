@@ -40,7 +40,9 @@ function(crtheap_compile_freestanding target)
     if(NOT WIN32)
         return()
     endif()
-    target_compile_options(${target} PRIVATE "-fdebug-prefix-map=${PROJECT_BINARY_DIR}=.")
+    # No folder's name may reach the image. The last match wins, and the sources may lie inside the build folder.
+    target_compile_options(${target} PRIVATE "-fdebug-prefix-map=${CMAKE_BINARY_DIR}=."
+        "-fdebug-prefix-map=${PROJECT_SOURCE_DIR}/crt=crt" "-fdebug-prefix-map=${PROJECT_SOURCE_DIR}/include=include")
     # Exceptions pass through these frames, and clang's -ffreestanding would drop their unwind tables.
     target_compile_options(${target} PRIVATE -O2 -ffreestanding -fno-stack-protector
         $<$<STREQUAL:${CRTHEAP_ARCH},x64>:-fasynchronous-unwind-tables>)
