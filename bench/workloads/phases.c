@@ -5,8 +5,6 @@
 #include "workloads/blocks.h"
 #include "workloads/workload.h"
 
-#include <x86intrin.h>
-
 /* Of every 100 blocks, 90 soon die, 9 live for thousands of operations and 1 for a million. */
 enum { GENERATIONS = 3, LIFETIME_ROUNDS = 160 };
 
@@ -80,9 +78,9 @@ struct waves {
 /* The fences keep the cache misses of the code around a call out of its time. */
 ALWAYS_INLINE uint64_t read_ticks(void)
 {
-    _mm_lfence();
-    uint64_t ticks = __rdtsc();
-    _mm_lfence();
+    __builtin_ia32_lfence();
+    uint64_t ticks = __builtin_ia32_rdtsc();
+    __builtin_ia32_lfence();
     return ticks;
 }
 

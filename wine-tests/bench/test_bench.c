@@ -9,7 +9,7 @@
 
 #define BENCH "bench.exe --rounds 1 --milliseconds 1 "
 
-enum { MIB = 1 << 20 };
+#define MIB (1024.0 * 1024)
 
 static void assert_refused(struct run run, const char *cause)
 {
