@@ -3,6 +3,8 @@
 #include "host/runtime_names.h"
 #include "pe/imports.h"
 
+enum { VISUAL_STUDIO_2012_LINKER = 11 };
+
 static bool imports_symbol(const pe_image *image, const char *name)
 {
     pe_import_walk walk;
@@ -25,5 +27,8 @@ enum static_runtime static_runtime_in(const pe_image *image)
 {
     if (imports_runtime(image) || !imports_symbol(image, "HeapAlloc"))
         return STATIC_RUNTIME_NONE;
-    return imports_symbol(image, "HeapCreate") ? STATIC_RUNTIME_OWN_HEAP : STATIC_RUNTIME_PROCESS_HEAP;
+    bool is_recent = image->optional->linker_major >= VISUAL_STUDIO_2012_LINKER;
+    if (!imports_symbol(image, "HeapCreate") || (is_recent && imports_symbol(image, "GetProcessHeap")))
+        return STATIC_RUNTIME_PROCESS_HEAP;
+    return STATIC_RUNTIME_OWN_HEAP;
 }

@@ -5,7 +5,7 @@
 
 enum static_runtime {
     STATIC_RUNTIME_NONE,         /* the image imports a runtime DLL, or does not import HeapAlloc */
-    STATIC_RUNTIME_PROCESS_HEAP, /* it can only be allocating from a heap that it did not make */
+    STATIC_RUNTIME_PROCESS_HEAP, /* its malloc uses the process heap */
     STATIC_RUNTIME_OWN_HEAP,     /* it may make a private heap, as runtimes did until Visual Studio 2012 */
 };
 

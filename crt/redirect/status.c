@@ -155,11 +155,18 @@ bool status_covers_every_runtime(void)
     return all_covered;
 }
 
+static bool is_system_client(const struct host_module *module)
+{
+    return system_owns_module(module) && host_runtime_kind(module->base) == NULL;
+}
+
 static void print_module(const struct host_module *module)
 {
     struct crtheap_module_status status;
     describe(module, &status);
-    if (status.cover == CRTHEAP_NO_RUNTIME && status.guarded)
+    bool is_routine =
+        status.cover == CRTHEAP_NO_RUNTIME || (status.cover == CRTHEAP_COVERED && is_system_client(module));
+    if (is_routine && status.guarded)
         return;
     char name[NAME_CAPACITY] = "";
     WideCharToMultiByte(CP_UTF8, 0, status.name, -1, name, sizeof name, NULL, NULL);

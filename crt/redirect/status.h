@@ -6,5 +6,6 @@
 /* Whether every release runtime DLL that is loaded has been redirected. */
 bool status_covers_every_runtime(void);
 
-/* Writes each module that uses a C heap, and the heap's statistics, to standard error. */
+/* Writes the runtimes, the program's modules that use one, every gap in the cover, and the heap's statistics,
+ * to standard error. */
 void status_print(void);

@@ -27,6 +27,7 @@ set(in_process RUNTIME ucrt ALSO_MICROSOFT DEPENDS crtheap crtheap_autostart_fil
 crtheap_add_test(redirect_runtimes SOURCES test_runtimes.c census.c ${in_process})
 crtheap_add_test(redirect_late_runtimes SOURCES test_runtimes.c census.c ARGS late ${in_process})
 crtheap_add_test(redirect_boundary SOURCES test_boundary.c census.c ${in_process})
+crtheap_add_test(redirect_checked SOURCES test_checked.c census.c DEPENDS crtheapd ${in_process})
 crtheap_add_test(redirect_refusal SOURCES test_refusal.c census.c ${in_process} crtheap_pe crtheap_base ntdll)
 
 crtheap_add_program(redirect_subject RUNTIME ucrt SOURCES subject.c)
@@ -36,4 +37,5 @@ crtheap_add_msvc_program(redirect_linked_msvc SOURCES linked.c LINK redirect_ucr
     LINK_OPTIONS /opt:ref "${stem}.obj" "${stem}.lib")
 add_dependencies(redirect_linked_msvc crtheap_autostart_files)
 crtheap_add_test(redirect_modes SOURCES test_modes.c ALSO_MICROSOFT
-    DEPENDS crtheap redirect_subject redirect_linked_mingw redirect_linked_msvc redirecting_plugin ${modules})
+    DEPENDS crtheap crtheap_cli redirect_subject redirect_linked_mingw redirect_linked_msvc redirecting_plugin ${modules})
+crtheap_add_test(redirect_programs SOURCES test_programs.c ONLY_MICROSOFT DEPENDS crtheap crtheap_cli)

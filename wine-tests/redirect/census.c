@@ -58,6 +58,18 @@ void *find_export(HMODULE module, const char *name)
     return address;
 }
 
+struct heap_functions imports_of(HMODULE client)
+{
+    struct heap_functions functions = {0};
+    ((void (*)(struct heap_functions *))find_export(client, "client_functions"))(&functions);
+    return functions;
+}
+
+void *first_block_of(HMODULE client)
+{
+    return ((void *(*)(void))find_export(client, "client_first_block"))();
+}
+
 struct crtheap_module_status status_of(const void *module)
 {
     static struct crtheap_module_status modules[128];

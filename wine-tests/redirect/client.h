@@ -19,12 +19,6 @@ struct heap_functions {
     void (*delete_array)(void *block);
 };
 
-/* Exported as "client_functions". Gives what its import table holds now. */
-typedef void client_functions_fn(struct heap_functions *functions);
-
-/* Exported as "client_first_block". Gives the block that it allocated in DllMain, and frees as it unloads. */
-typedef void *client_first_block_fn(void);
-
 #ifdef _WIN64
 #define DECORATED(x64, x86) x64
 #else
@@ -35,3 +29,5 @@ typedef void *client_first_block_fn(void);
 #define NEW_ARRAY DECORATED("??_U@YAPEAX_K@Z", "??_U@YAPAXI@Z")
 #define DELETE_SCALAR DECORATED("??3@YAXPEAX@Z", "??3@YAXPAX@Z")
 #define DELETE_ARRAY DECORATED("??_V@YAXPEAX@Z", "??_V@YAXPAX@Z")
+#define SET_NEW_HANDLER \
+    DECORATED("?_set_new_handler@@YAP6AH_K@ZP6AH0@Z@Z", "?_set_new_handler@@YAP6AHI@ZP6AHI@Z@Z")

@@ -280,10 +280,9 @@ static void dlls_and_their_runtimes_come_and_go(void **state)
     for (int round = 0; round < 20; round++) {
         HMODULE client =
             load_library(round % 2 == 0 ? "importer_of_msvcr100.dll" : "importer_of_msvcr70.dll");
-        void *first = ((client_first_block_fn *)find_export(client, "client_first_block"))();
+        void *first = first_block_of(client);
         assert_true(crtheap_owns(first));
-        struct heap_functions functions = {0};
-        ((client_functions_fn *)find_export(client, "client_functions"))(&functions);
+        struct heap_functions functions = imports_of(client);
         void *outliving = functions.strdup("text");
         assert_true(crtheap_owns(outliving));
 

@@ -59,7 +59,7 @@ static int redirect(void **state)
     if (!loaded_late)
         assert_true(crtheap_redirect());
     for (size_t i = 0; i < ARRAYSIZE(runtimes); i++) {
-        ((client_functions_fn *)find_export(runtimes[i].client, "client_functions"))(&runtimes[i].imported);
+        runtimes[i].imported = imports_of(runtimes[i].client);
         /* Makes the runtime's record of this thread, which would upset a count. */
         ((int *(*)(void))real(&runtimes[i], "_errno"))();
     }
@@ -82,7 +82,7 @@ static void is_covered(void **state)
 
     assert_ptr_not_equal(runtime->imported.malloc, runtime->exported.malloc);
     assert_ptr_equal(runtime->imported.free, find_export(runtime->module, "free"));
-    void *first = ((client_first_block_fn *)find_export(runtime->client, "client_first_block"))();
+    void *first = first_block_of(runtime->client);
     assert_int_equal(crtheap_owns(first) != 0, loaded_late);
 }
 
@@ -139,10 +139,6 @@ static void blocks_cross_to_every_other_runtime(void **state)
 static void operators_use_our_heap(void **state)
 {
     const struct runtime *runtime = *state;
-    if (runtime->exported.new_scalar == NULL) {
-        assert_string_equal(runtime->name, "ucrtbase");
-        return;
-    }
     const struct heap_functions *routes[] = {&runtime->imported, &runtime->exported};
     assert_ptr_not_equal(routes[0]->new_scalar, routes[1]->new_scalar);
     census_start();
@@ -219,9 +215,7 @@ static void *either_export(const struct runtime *runtime, const char *plain, con
 
 static void set_handler(const struct runtime *runtime, new_handler *handler, int mode)
 {
-    new_handler *(*set)(new_handler *) = either_export(
-        runtime, "_set_new_handler",
-        DECORATED("?_set_new_handler@@YAP6AH_K@ZP6AH0@Z@Z", "?_set_new_handler@@YAP6AHI@ZP6AHI@Z@Z"));
+    new_handler *(*set)(new_handler *) = either_export(runtime, "_set_new_handler", SET_NEW_HANDLER);
     set(handler);
     assert_ptr_equal(set(handler), handler);
     ((int (*)(int))either_export(runtime, "_set_new_mode", "?_set_new_mode@@YAHH@Z"))(mode);
@@ -269,6 +263,36 @@ static void failure_is_as_on_microsofts_runtime(void **state)
     set_handler(runtime, NULL, 0);
 }
 
+static void *thrown_to[5];
+
+static LONG CALLBACK catch_cxx_exception(EXCEPTION_POINTERS *exception)
+{
+    if (exception->ExceptionRecord->ExceptionCode == 0xE06D7363)
+        __builtin_longjmp(thrown_to, 1);
+    return EXCEPTION_CONTINUE_SEARCH;
+}
+
+static bool failing_new_throws(void *(*operator_new)(size_t))
+{
+    if (__builtin_setjmp(thrown_to))
+        return true;
+    assert_null(operator_new(UNMEETABLE));
+    return false;
+}
+
+static void operator_new_fails_in_its_runtimes_way(void **state)
+{
+    const struct runtime *runtime = *state;
+    void *catcher = AddVectoredExceptionHandler(TRUE, catch_cxx_exception);
+    bool throws = failing_new_throws(runtime->exported.new_scalar);
+    set_handler(runtime, retry_twice, 0);
+    handler_calls = 0;
+    assert_int_equal(failing_new_throws(runtime->imported.new_scalar), throws);
+    assert_int_equal(handler_calls, 3);
+    set_handler(runtime, NULL, 0);
+    RemoveVectoredExceptionHandler(catcher);
+}
+
 static void success_keeps_errno_and_the_last_error(void **state)
 {
     const struct runtime *runtime = *state;
@@ -280,6 +304,13 @@ static void success_keeps_errno_and_the_last_error(void **state)
     assert_int_equal(*error, EDOM);
 }
 
+static bool applies(CMUnitTestFunction test, const struct runtime *runtime)
+{
+    if (test == operators_use_our_heap || test == operator_new_fails_in_its_runtimes_way)
+        return strcmp(runtime->name, "ucrtbase") != 0;
+    return test != old_blocks_stay_in_their_heap || !loaded_late;
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest each[] = {
@@ -288,19 +319,21 @@ int main(int argc, char **argv)
         cmocka_unit_test(blocks_cross_to_every_other_runtime),
         cmocka_unit_test(operators_use_our_heap),
         cmocka_unit_test(whole_heap_functions_see_our_blocks),
+        cmocka_unit_test(old_blocks_stay_in_their_heap),
         cmocka_unit_test(failure_is_as_on_microsofts_runtime),
+        cmocka_unit_test(operator_new_fails_in_its_runtimes_way),
         cmocka_unit_test(success_keeps_errno_and_the_last_error),
-        cmocka_unit_test(old_blocks_stay_in_their_heap), /* last, since a late runtime has none */
     };
     loaded_late = argc > 1 && strcmp(argv[1], "late") == 0;
 
     static struct CMUnitTest tests[ARRAYSIZE(runtimes) * ARRAYSIZE(each)];
     size_t count = 0;
-    for (size_t runtime = 0; runtime < ARRAYSIZE(runtimes); runtime++) {
-        for (size_t test = 0; test < ARRAYSIZE(each) - loaded_late; test++, count++) {
-            tests[count] = each[test];
-            tests[count].name = formatted("%s: %s", runtimes[runtime].name, each[test].name);
-            tests[count].initial_state = &runtimes[runtime];
+    for (struct runtime *runtime = runtimes; runtime < runtimes + ARRAYSIZE(runtimes); runtime++) {
+        for (size_t i = 0; i < ARRAYSIZE(each); i++) {
+            if (applies(each[i].test_func, runtime))
+                tests[count++] = (struct CMUnitTest){.name = formatted("%s: %s", runtime->name, each[i].name),
+                                                     .test_func = each[i].test_func,
+                                                     .initial_state = runtime};
         }
     }
     return _cmocka_run_group_tests("runtimes", tests, count, redirect, NULL);
