@@ -5,18 +5,12 @@
 #include "base/bits.h"
 #include "cli/memory.h"
 
-bool has_static_runtime(const struct module *module)
-{
-    return module->allocates && module->runtime_count == 0 && !module->kind && !module->is_stand_in &&
-           !module->is_system && !module->is_heap_dll;
-}
-
 static char *name_runtimes(const struct module *module)
 {
     if (module->kind || module->is_stand_in)
         return format("(is one)");
-    if (module->runtime_count == 0)
-        return format("%s", module->problem ? "?" : has_static_runtime(module) ? "static" : "none");
+    if (module->runtime_count == 0 || module->static_runtime)
+        return format("%s", module->problem ? "?" : module->static_runtime ? "static" : "none");
     char *names = format("%s", module->runtimes[0]->name);
     for (size_t i = 1; i < min_size(module->runtime_count, MAX_RUNTIMES_OF_MODULE); i++) {
         char *longer = format("%s+%s", names, module->runtimes[i]->name);
@@ -35,7 +29,9 @@ static struct verdict judge_runtime(const struct module *runtime)
 {
     const struct runtime_kind *kind = runtime->kind ? runtime->kind : runtime_named(runtime->name);
     if (runtime->is_stand_in)
-        return verdict(COVER_NO, format("%s is a stand-in, which forwards to other DLLs", runtime->name));
+        return verdict(COVER_NO,
+                       format("%s is a stand-in, and is not redirected: it forwards to %s", runtime->name,
+                              runtime->heap_dll ? runtime->heap_dll->name : "other DLLs"));
     if (kind && kind->is_debug)
         return verdict(COVER_NO, format("%s is a debug runtime, which is never redirected", runtime->name));
     if (runtime->problem)
@@ -60,7 +56,7 @@ static struct verdict judge_client(const struct module *module)
 
 static struct verdict judge_static(const struct module *module, bool static_crt)
 {
-    if (module->creates_heaps)
+    if (module->static_runtime == STATIC_RUNTIME_OWN_HEAP)
         return verdict(COVER_NO, format("a static C runtime that may make a heap of its own"));
     if (!module->frees)
         return verdict(COVER_NO, format("it imports HeapAlloc but not HeapFree"));
@@ -75,10 +71,10 @@ static struct verdict judge(const struct module *module, bool static_crt)
         return judge_runtime(module);
     if (module->problem)
         return verdict(COVER_UNKNOWN, format("%s", module->problem));
+    if (module->static_runtime)
+        return judge_static(module, static_crt);
     if (module->runtime_count > 0)
         return judge_client(module);
-    if (has_static_runtime(module))
-        return judge_static(module, static_crt);
     return verdict(COVER_NOT_NEEDED, format("%s", module->is_heap_dll  ? "crtheap itself"
                                                   : module->is_il_only ? ".NET only"
                                                   : module->is_system  ? "part of Windows"

@@ -12,6 +12,3 @@ struct verdict {
 };
 
 struct verdict judge_module(const struct module *module, bool static_crt);
-
-/* Whether the module looks like one with a C runtime linked into it. */
-bool has_static_runtime(const struct module *module);

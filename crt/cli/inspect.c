@@ -75,7 +75,7 @@ static void advise_on_linking(const struct module *module, bool is_root)
         print_line("note: %s takes malloc from %s directly (side by side).", module->name, source->name);
         return;
     }
-    if (!source && !has_static_runtime(module))
+    if (!source && !module->static_runtime)
         return;
     const char *source_name = source ? source->name : "its static C runtime";
     if (module->heap_dll) {
@@ -91,17 +91,31 @@ static void advise_on_linking(const struct module *module, bool is_root)
     }
 }
 
+/* These hand over containers, whose debug layout the release DLLs do not know. */
+static bool has_no_stand_in(const char *dll)
+{
+    static const char *const names[] = {"msvcp140d.dll",
+                                        "msvcp140_1d.dll",
+                                        "msvcp140_2d.dll",
+                                        "msvcp140d_atomic_wait.dll",
+                                        "msvcp140d_codecvt_ids.dll",
+                                        "concrt140d.dll"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (pe_names_dll(dll, names[i]))
+            return true;
+    }
+    return false;
+}
+
 static void advise_on_dll(const struct module *module)
 {
-    bool is_real = !module->is_stand_in;
-    if (is_real && pe_names_dll(module->name, "ucrtbased.dll"))
-        print_line(
-            "note: to run this debug build on crtheap's debug heap, copy the files of bin\\debug-runtime "
-            "beside the program.");
-    if (pe_names_dll(module->name, "msvcp140d.dll"))
-        print_line(
-            "warning: msvcp140d.dll, the debug C++ library, has no stand-in in bin\\debug-runtime: the "
-            "program needs Microsoft's, or a release build.");
+    if (!module->is_stand_in && pe_names_dll(module->name, "ucrtbased.dll"))
+        print_line("note: to run this debug build on crtheap's debug heap, copy the files of "
+                   "bin\\debug-runtime beside the program.");
+    if (has_no_stand_in(module->name))
+        print_line("warning: %s, a debug C++ library, has no stand-in in bin\\debug-runtime: the "
+                   "program needs Microsoft's, or a release build.",
+                   module->name);
     if (module->problem && !module->is_delayed)
         print_line("warning: %s: %s, so the program may not start.", module->name, module->problem);
 }

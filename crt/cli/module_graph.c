@@ -59,7 +59,6 @@ static void note_symbol(struct module *module, const char *name, const struct mo
 {
     module->allocates |= strcmp(name, "HeapAlloc") == 0 || strcmp(name, "RtlAllocateHeap") == 0;
     module->frees |= strcmp(name, "HeapFree") == 0 || strcmp(name, "RtlFreeHeap") == 0;
-    module->creates_heaps |= strcmp(name, "HeapCreate") == 0 || strcmp(name, "RtlCreateHeap") == 0;
     module->asks_for_redirection |= strcmp(name, PE_STARTUP_SYMBOL) == 0;
     if (strcmp(name, "malloc") == 0)
         module->malloc_source = source;
@@ -70,7 +69,8 @@ static const struct module *follow(struct module_graph *graph, struct module *mo
                                    bool is_delayed)
 {
     const struct runtime_kind *runtime = runtime_imported_as(dll);
-    if (!runtime && (module->is_system || module->is_heap_dll || is_api_set(dll)))
+    bool is_leaf = module != graph->modules && (module->is_system || module->is_heap_dll);
+    if (!runtime && (is_leaf || is_api_set(dll)))
         return NULL;
     const struct module *source = find_or_add(graph, runtime ? runtime->name : dll, is_delayed);
     if (source && runtime)
@@ -89,7 +89,7 @@ static void read_imports(struct module_graph *graph, struct module *module, cons
         const struct module *source =
             follow(graph, module, walk.dll, module->is_delayed || kind == PE_IMPORTS_DELAYED);
         while (pe_next_symbol(&walk)) {
-            if (walk.name)
+            if (walk.name && kind == PE_IMPORTS_STATIC)
                 note_symbol(module, walk.name, source);
         }
     }
@@ -110,14 +110,18 @@ static void read_image(struct module_graph *graph, struct module *module, const 
         module->problem = format("built for another processor");
         return;
     }
+    if (!kind && !module->is_system && !module->is_heap_dll)
+        module->static_runtime = static_runtime_in(image);
     read_imports(graph, module, image, PE_IMPORTS_STATIC);
     read_imports(graph, module, image, PE_IMPORTS_DELAYED);
 }
 
+/* Programs unpack their own DLLs into the Temp folder there. */
 static bool is_under_windows(const struct module_graph *graph, const wchar_t *wide_path)
 {
     char *path = narrow(wide_path);
-    bool is_under = starts_with(path, graph->windows_folder) && path[strlen(graph->windows_folder)] == '\\';
+    const char *rest = starts_with(path, graph->windows_folder) ? path + strlen(graph->windows_folder) : "";
+    bool is_under = rest[0] == '\\' && !starts_with(rest, "\\Temp\\");
     free(path);
     return is_under;
 }
@@ -162,8 +166,8 @@ struct module_graph *read_module_graph(const struct image_file *root, const wcha
 
     graph->modules[0].name = narrow(wcsrchr(path, L'\\') + 1);
     graph->count = 1;
-    read_image(graph, &graph->modules[0], &root->image);
     graph->modules[0].is_system = is_under_windows(graph, path);
+    read_image(graph, &graph->modules[0], &root->image);
     for (size_t i = 1; i < graph->count; i++)
         read_dll(graph, &graph->modules[i]);
     return graph;

@@ -3,6 +3,7 @@
 
 #include "cli/image_file.h"
 #include "host/runtime_names.h"
+#include "host/static_runtime.h"
 
 enum { MAX_MODULES = 2048, MAX_RUNTIMES_OF_MODULE = 8 };
 
@@ -16,7 +17,8 @@ struct module {
     bool is_il_only;
     const struct runtime_kind *kind; /* when it is a C runtime */
 
-    bool allocates, frees, creates_heaps; /* imports HeapAlloc, HeapFree, HeapCreate */
+    enum static_runtime static_runtime;
+    bool allocates, frees; /* imports HeapAlloc, HeapFree */
     bool asks_for_redirection;
     const struct module *heap_dll;      /* the one that it imports, or NULL */
     const struct module *malloc_source; /* or NULL */

@@ -149,7 +149,7 @@ static void describe_result(const struct image_file *program, const char *output
 
 static int patch_program(const struct image_file *program, const char *output, const char *options)
 {
-    pe_patch patch;
+    pe_patch patch = {0};
     struct dll_beside dll = {0};
     wchar_t *output_path = full_path(output);
     int failure = is_same_file(program->handle, output_path)

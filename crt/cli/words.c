@@ -41,12 +41,12 @@ char *take_word(const wchar_t **line)
     for (bool in_quotes = false; !ends_word(*in, in_quotes);) {
         if (*in == L'\\') {
             copy_backslashes(&in, &out);
-        } else if (*in != L'"') {
-            *out++ = *in++;
-        } else if (*++in == L'"' && in_quotes) {
-            *out++ = *in++;
-        } else {
+        } else if (*in == L'"' && !(in_quotes && in[1] == L'"')) {
             in_quotes = !in_quotes;
+            in++;
+        } else {
+            in += *in == L'"'; /* two quotes inside quotes are one */
+            *out++ = *in++;
         }
     }
     *line = in;

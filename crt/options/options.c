@@ -10,7 +10,7 @@ static void add_shown(struct text *error, const char *word, size_t length)
 {
     text_add_char(error, '\'');
     for (size_t i = 0; i < length && i < MAX_SHOWN; i++)
-        text_add_char(error, (unsigned char)word[i] < ' ' ? '?' : word[i]);
+        text_add_char(error, (char)((unsigned char)word[i] < ' ' ? '?' : word[i]));
     text_add(error, length > MAX_SHOWN ? "...'" : "'");
 }
 

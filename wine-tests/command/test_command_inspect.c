@@ -95,7 +95,7 @@ static void debug_runtimes_are_named(void **state)
     assert_contains(report, " not covered: ucrtbased.dll is a debug runtime");
     assert_contains(report, "debug-runtime");
     assert_contains(inspect_renamed("command_importer.exe", "command_early.dll", "MSVCP140D.dll"),
-                    "warning: msvcp140d.dll, the debug C++ library, has no stand-in");
+                    "warning: MSVCP140D.dll, a debug C++ library, has no stand-in");
 }
 
 static void link_order_is_diagnosed(void **state)

@@ -144,9 +144,10 @@ static void children_of_either_architecture_follow_on_request(void **state)
     const char *other = other_bin_path(SUBJECT);
     expect_output(run_command("crtheap.exe run " SUBJECT " child " SUBJECT), OWN " theirs");
     expect_output(run_command("crtheap.exe run --children " SUBJECT " child " SUBJECT), OWN " ours");
-    expect_output(
-        run_command("crtheap.exe run --children " SUBJECT " child \"\\\"%s\\\" child " SUBJECT "\"", other),
-        OWN " ours");
+    expect_output(run_command("crtheap.exe run --children " SUBJECT " child \"\\\"%s\\\" child .\\" SUBJECT
+                              "\"",
+                              other),
+                  OWN " ours");
 }
 
 static void the_command_can_run_itself(void **state)
