@@ -101,10 +101,12 @@ static void a_missing_other_architecture(void **state)
 {
     (void)state;
     const char *program = other_bin_path("command_subject.exe");
-    const char *command = place(bin_path("crtheap.exe"), "half\\" OWN);
+    /* Unlike any folder of the other architecture's run of this test, which the search would reach. */
+    const char *folder = formatted("half%d", (int)sizeof(void *));
+    const char *command = place(bin_path("crtheap.exe"), formatted("%s\\" OWN, folder));
     expect_refusal(run_command("%s run \"%s\"", command, program), 123,
                    "the " OTHER " crtheap.dll is missing");
-    place(other_bin_path("crtheap.dll"), "half\\" OTHER);
+    place(other_bin_path("crtheap.dll"), formatted("%s\\" OTHER, folder));
     struct run run = run_command("%s run \"%s\"", command, program);
     if (sizeof(void *) == 8)
         expect_output(run, "x86 ours");
