@@ -52,6 +52,9 @@ function(crtheap_compile_freestanding target)
     elseif(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 18)
         target_compile_options(${target} PRIVATE -fno-auto-import)
     endif()
+    # Otherwise every variable of another file is reached through a pointer, in case it is imported.
+    target_compile_options(${target} PRIVATE
+        $<$<STREQUAL:${CRTHEAP_ARCH},x64>:$<IF:$<C_COMPILER_ID:GNU>,-mcmodel=small,-fno-auto-import>>)
     # MSVC aligns the x86 stack to 4 bytes, as clang assumes. Told so, gcc realigns only frames that hold vectors.
     if(CRTHEAP_ARCH STREQUAL x86 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
         target_compile_options(${target} PRIVATE -mpreferred-stack-boundary=2)

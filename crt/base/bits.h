@@ -54,3 +54,12 @@ static inline unsigned highest_bit(size_t word)
     return (unsigned)(sizeof word > sizeof(unsigned) ? 63 ^ __builtin_clzll(word)
                                                      : 31 ^ __builtin_clz((unsigned)word));
 }
+
+/* Adds up ever wider fields. The builtin is a library call without SSE4. */
+static inline size_t count_bits(size_t word)
+{
+    word -= word >> 1 & SIZE_MAX / 3;
+    word = (word & SIZE_MAX / 5) + (word >> 2 & SIZE_MAX / 5);
+    word = (word + (word >> 4)) & SIZE_MAX / 17;
+    return word * (SIZE_MAX / UCHAR_MAX) >> (WORD_BITS - CHAR_BIT);
+}

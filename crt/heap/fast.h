@@ -4,36 +4,57 @@
 
 #include "heap/thread_heap.h"
 
-/* NULL if the bin is empty, or it is time to look at the clock. */
-ALWAYS_INLINE const struct cached_slot *bin_try_pop(struct thread_heap *heap, size_t size_class)
+ALWAYS_INLINE struct cached_slot bin_take_found(struct bin *bin)
 {
-    struct bin *bin = &heap->bins[size_class];
+    size_t slot = lowest_bit(bin->found);
+    bin->found &= bin->found - 1;
+    return (struct cached_slot){bin->window + slot * bin->slot_size, bin->window_states + slot};
+}
+
+/* The most recent free, or else the lowest slot that the last scan found. */
+ALWAYS_INLINE bool bin_try_take(struct bin *bin, struct cached_slot *slot)
+{
     struct cached_slot *top = bin->top;
-    if (unlikely(top == bin->floor) || unlikely(--heap->countdown < 0))
-        return NULL;
-    bin->top = top - 1;
-    return top - 1;
-}
-
-ALWAYS_INLINE const struct cached_slot *small_try_pop(size_t size)
-{
-    return likely(size - 1 < SMALL_MAX) ? bin_try_pop(current_heap(), small_classes[(size - 1) / GRANULE])
-                                        : NULL;
-}
-
-ALWAYS_INLINE void *make_snug_block(const struct cached_slot *cached, size_t size)
-{
-    void *block = cached->block;
-    state_set_snug(cached->state, size);
-    if (!block)
+    if (likely(top != bin->floor)) {
+        bin->top = top - 1;
+        slot->block = top[-1].block;
+        slot->state = top[-1].state;
+    } else if (likely(bin->found)) {
+        *slot = bin_take_found(bin);
+    } else {
+        return false;
+    }
+    if (!slot->block)
         __builtin_unreachable(); /* spares the caller a test */
-    return block;
+    return true;
+}
+
+/* Counts an allocation. A thread with no heap always has to, and shares the counter, so it never writes it. */
+ALWAYS_INLINE bool must_look_at_clock(struct thread_heap *heap)
+{
+    int32_t left = heap->countdown - 1;
+    if (unlikely(left < 0))
+        return true;
+    heap->countdown = left;
+    return false;
+}
+
+/* A block of `size` bytes in the class of `room`, which is under 128 more. */
+ALWAYS_INLINE void *try_alloc_small(size_t size, size_t room)
+{
+    if (unlikely(room - 1 >= SMALL_MAX))
+        return NULL;
+    struct thread_heap *heap = current_heap();
+    struct cached_slot slot;
+    if (must_look_at_clock(heap) || !bin_try_take(&heap->bins[small_classes[(room - 1) / GRANULE]], &slot))
+        return NULL;
+    state_set_snug(slot.state, size);
+    return slot.block;
 }
 
 ALWAYS_INLINE void *heap_try_alloc(size_t size)
 {
-    const struct cached_slot *cached = small_try_pop(size);
-    return likely(cached) ? make_snug_block(cached, size) : NULL;
+    return try_alloc_small(size, size);
 }
 
 ALWAYS_INLINE void *heap_try_alloc_zeroed(size_t size)
@@ -49,8 +70,7 @@ ALWAYS_INLINE void *heap_try_alloc_aligned(size_t size, size_t alignment)
 {
     if (unlikely(size - 1 >= SMALL_MAX || alignment - 1 > SNUG_SLACK_MAX || (alignment & (alignment - 1))))
         return NULL;
-    const struct cached_slot *cached = small_try_pop(align_up(size, alignment));
-    return likely(cached) ? make_snug_block(cached, size) : NULL;
+    return try_alloc_small(size, align_up(size, alignment));
 }
 
 /* For a live slot of a span that this thread owns. */

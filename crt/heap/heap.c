@@ -12,11 +12,15 @@
  */
 enum { HEADROOM_FROM = 256, HEADROOM_SHARE = 2 };
 
-ALWAYS_INLINE void *make_block(const struct cached_slot *cached, size_t size, size_t room, bool zeroed)
+/* From a bin that has just been refilled, or was not empty. */
+ALWAYS_INLINE void *take_block(struct bin *bin, size_t size, size_t room, bool zeroed)
 {
-    char *block = cached->block;
-    slot_state *state = cached->state;
-    bool needs_zeroing = zeroed && load_relaxed(state) != STATE_CACHED_ZERO;
+    bool needs_zeroing = zeroed && (bin->top != bin->floor || !bin->current->found_zero);
+    struct cached_slot slot;
+    if (!bin_try_take(bin, &slot))
+        __builtin_unreachable();
+    char *block = slot.block;
+    slot_state *state = slot.state;
     if (room > SMALL_MAX) {
         state_set_sized(state, medium_size_word(state), size);
     } else if (room == size) {
@@ -28,12 +32,17 @@ ALWAYS_INLINE void *make_block(const struct cached_slot *cached, size_t size, si
     return needs_zeroing ? memset(block, 0, size) : block;
 }
 
+ALWAYS_INLINE bool bin_is_empty(const struct bin *bin)
+{
+    return bin->top == bin->floor && !bin->found;
+}
+
 static void *attempt(size_t size, size_t room, bool zeroed)
 {
     struct thread_heap *heap = thread_heap_enter();
     if (!heap)
         return NULL;
-    if (--heap->countdown < 0 || room > SLOT_MAX)
+    if (room > SLOT_MAX || must_look_at_clock(heap))
         reclaim_tick(heap);
     void *block = NULL;
     if (room > SLOT_MAX) {
@@ -41,8 +50,8 @@ static void *attempt(size_t size, size_t room, bool zeroed)
     } else {
         unsigned size_class = class_of(room);
         struct bin *bin = &heap->bins[size_class];
-        if (bin->top != bin->floor || refill_bin(heap, size_class))
-            block = make_block(--bin->top, size, room, zeroed);
+        if (!bin_is_empty(bin) || refill_bin(heap, size_class))
+            block = take_block(bin, size, room, zeroed);
     }
     thread_heap_leave(heap);
     return block;
@@ -60,8 +69,14 @@ static NOINLINE void *allocate_slowly(size_t size, size_t room, bool zeroed)
 /* A block of `size` bytes in a place that could hold `room`. */
 ALWAYS_INLINE void *allocate(size_t size, size_t room, bool zeroed)
 {
-    const struct cached_slot *cached = room <= SLOT_MAX ? bin_try_pop(current_heap(), class_of(room)) : NULL;
-    return likely(cached) ? make_block(cached, size, room, zeroed) : allocate_slowly(size, room, zeroed);
+    struct thread_heap *heap = current_heap();
+    if (unlikely(room > SLOT_MAX || must_look_at_clock(heap)))
+        return allocate_slowly(size, room, zeroed);
+    unsigned size_class = class_of(room);
+    struct bin *bin = &heap->bins[size_class];
+    if (bin_is_empty(bin) && unlikely(!refill_bin(heap, size_class)))
+        return allocate_slowly(size, room, zeroed);
+    return take_block(bin, size, room, zeroed);
 }
 
 void *heap_alloc(size_t size)

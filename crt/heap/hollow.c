@@ -12,10 +12,9 @@ static _Atomic size_t hole_count;
 /* The first slot from `slot` on that is, or is not, free; `used` if there is none. */
 static size_t find_slot(const struct span *span, size_t slot, bool is_free)
 {
-    unsigned invert = is_free ? 0 : (1U << STATE_GROUP) - 1;
-    for (; slot < span->used; slot = align_down(slot, STATE_GROUP) + STATE_GROUP) {
-        unsigned found = (states_free_in_group(&span->states[align_down(slot, STATE_GROUP)]) ^ invert) >>
-                         slot % STATE_GROUP;
+    size_t invert = is_free ? 0 : SIZE_MAX;
+    for (; slot < span->used; slot = align_down(slot, WINDOW) + WINDOW) {
+        size_t found = (free_slots_in_window(&span->states[align_down(slot, WINDOW)]) ^ invert) >> slot % WINDOW;
         if (found)
             return min_size(slot + lowest_bit(found), span->used);
     }

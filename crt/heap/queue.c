@@ -71,8 +71,8 @@ struct span *queue_take(struct thread_heap *heap, unsigned size_class)
 /* Once true, this stays true: nothing is left to free, and only the holder hands slots out. */
 static bool span_is_empty(const struct span *span)
 {
-    for (size_t slot = 0; slot < span->used; slot += STATE_GROUP)
-        if (states_free_in_group(&span->states[slot]) != (1U << STATE_GROUP) - 1)
+    for (size_t slot = 0; slot < span->used; slot += WINDOW)
+        if (free_slots_in_window(&span->states[slot]) != SIZE_MAX)
             return false;
     return true;
 }

@@ -35,6 +35,7 @@ static void flush_bin(struct bin *bin)
         queue_note_free(span);
     }
     bin->ceiling = bin->floor;
+    bin->found = 0;
     if (bin->current)
         queue_send(bin->current);
     bin->current = NULL;

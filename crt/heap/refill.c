@@ -9,29 +9,26 @@
  */
 enum { RESCAN_SHARE = 8 };
 
-/* Slots are written downwards from `end`, so that the lowest address is the first to leave the bin. */
-static size_t take_freed(struct span *span, struct cached_slot *end, size_t wanted)
+/* Offers the slots in `found` of the window that holds the cursor, and moves the cursor to `end`. */
+ALWAYS_INLINE void offer(struct bin *bin, struct span *span, size_t found, size_t end)
 {
-    char *start = span->start;
-    slot_state *states = span->states;
-    size_t slot_size = span->slot_size;
-    size_t used = span->used;
-    size_t group = align_down(span->cursor, STATE_GROUP);
-    unsigned unvisited = UINT_MAX << (span->cursor % STATE_GROUP);
-    struct cached_slot *cached = end;
-    for (; group < used; group += STATE_GROUP, unvisited = UINT_MAX) {
-        for (unsigned found = states_free_in_group(&states[group]) & unvisited; found; found &= found - 1) {
-            size_t slot = group + lowest_bit(found);
-            if (slot >= used || cached == end - wanted) {
-                span->cursor = (uint16_t)min_size(slot, used);
-                return (size_t)(end - cached);
-            }
-            store_relaxed(&states[slot], STATE_CACHED);
-            *--cached = (struct cached_slot){start + slot * slot_size, &states[slot]};
-        }
-    }
-    span->cursor = (uint16_t)used;
-    return (size_t)(end - cached);
+    size_t first = align_down(span->cursor, WINDOW);
+    bin->found = found & SIZE_MAX >> (first + WINDOW - end);
+    bin->window = span->start + first * span->slot_size;
+    bin->window_states = span->states + first;
+    span->cursor = (uint16_t)end;
+    span->yield = (uint16_t)(span->yield + count_bits(bin->found));
+}
+
+ALWAYS_INLINE void find_freed(struct bin *bin, struct span *span)
+{
+    size_t first = span->cursor;
+    size_t found;
+    while (!(found = free_slots_in_window(&span->states[first])) && first + WINDOW < span->used)
+        first += WINDOW;
+    span->cursor = (uint16_t)first;
+    span->found_zero = false;
+    offer(bin, span, found, min_size(first + WINDOW, span->used));
 }
 
 /* A thread's first span of a class is committed page by page, then by doubling, so that idle threads are
@@ -47,22 +44,16 @@ static bool commit_for_next_slot(struct span *span)
     return true;
 }
 
-static size_t take_unused(struct span *span, struct cached_slot *end, size_t wanted)
+static bool find_unused(struct bin *bin, struct span *span)
 {
-    size_t slot_size = span->slot_size;
     size_t first = span->used;
-    if ((first + 1) * slot_size > span->usable && !commit_for_next_slot(span))
-        return 0;
-    size_t last = min_size(first + wanted, (uint32_t)span->usable / span->slot_size);
-    uint8_t state = first >= span->zero_from ? STATE_CACHED_ZERO : STATE_CACHED;
-    char *block = span->start + first * slot_size;
-    for (slot_state *at = span->states + first, *stop = span->states + last; at < stop;
-         at++, block += slot_size) {
-        store_relaxed(at, state);
-        *--end = (struct cached_slot){block, at};
-    }
-    span->used = span->cursor = (uint16_t)last;
-    return last - first;
+    if ((first + 1) * span->slot_size > span->usable && !commit_for_next_slot(span))
+        return false;
+    size_t end = min_size(align_down(first, WINDOW) + WINDOW, (uint32_t)span->usable / span->slot_size);
+    span->found_zero = first >= span->zero_from;
+    span->used = (uint16_t)end;
+    offer(bin, span, SIZE_MAX << first % WINDOW, end);
+    return true;
 }
 
 static struct span *begin_pass(struct span *span)
@@ -109,34 +100,33 @@ static struct span *next_span(struct thread_heap *heap, unsigned size_class, str
     return next ? begin_pass(next) : obtain_span(heap, size_class, spent != NULL);
 }
 
-bool refill_bin(struct thread_heap *heap, unsigned size_class)
+static NOINLINE bool refill_slowly(struct thread_heap *heap, unsigned size_class)
 {
     struct bin *bin = &heap->bins[size_class];
-    size_t capacity = bin_capacity(size_class);
-    size_t wanted = capacity / 2; /* leaves as much room for frees */
-    struct cached_slot *end = bin->floor + wanted;
-    size_t count = 0;
-    for (struct span *span = bin->current; !count;) {
+    bin->ceiling = bin->floor + bin_capacity(size_class);
+    for (struct span *span = bin->current; !bin->found;) {
         if (span && span->holes && !hollow_fill(span))
             return false;
         if (span && span->cursor < span->used) {
-            count = take_freed(span, end, wanted);
+            find_freed(bin, span);
         } else if (!span || span->used == span->slot_count) {
             span = bin->current = next_span(heap, size_class, span);
             if (!span)
                 return false;
         } else if (span->used && worth_another_pass(span)) {
             begin_pass(span);
-        } else {
-            count = take_unused(span, end, wanted);
-            if (!count)
-                return false;
+        } else if (!find_unused(bin, span)) {
+            return false;
         }
     }
-    bin->current->yield = (uint16_t)(bin->current->yield + count);
-    for (size_t index = 0; count < wanted && index < count; index++)
-        bin->floor[index] = (end - count)[index];
-    bin->top = bin->floor + count;
-    bin->ceiling = bin->floor + capacity;
     return true;
+}
+
+bool refill_bin(struct thread_heap *heap, unsigned size_class)
+{
+    struct bin *bin = &heap->bins[size_class];
+    struct span *span = bin->current;
+    if (span && span->cursor < span->used && !span->holes)
+        find_freed(bin, span);
+    return bin->found || refill_slowly(heap, size_class);
 }

@@ -1,4 +1,4 @@
-/* Fills an empty bin, in address order, from the spans of its class. */
+/* Finds an empty bin its next window of free slots, going through the spans of its class in address order. */
 #pragma once
 
 #include "heap/thread_heap.h"

@@ -112,7 +112,7 @@ static size_t committed_bytes(const struct region *region, size_t from, size_t e
 {
     size_t pages = 0;
     for (; from < end; from = next_unit(from))
-        pages += (size_t)__builtin_popcount(region->pages[from / UNIT] & pages_between(from, end));
+        pages += count_bits(region->pages[from / UNIT] & pages_between(from, end));
     return pages * OS_PAGE;
 }
 

@@ -2,7 +2,6 @@
  *
  *   STATE_FREE          anyone who scans the span may take it
  *   STATE_CACHED        not live, but promised to one thread's bin
- *   STATE_CACHED_ZERO   the same, and never written since it was committed
  *   STATE_SIZED + n     live; the size is n * 65536 + the slot's size word
  *   STATE_SNUG | n      live; the size is under 128 short of the slot's, and its low seven bits are n
  *
@@ -25,12 +24,11 @@ typedef _Atomic uint16_t size_word;
 enum {
     STATE_FREE,
     STATE_CACHED,
-    STATE_CACHED_ZERO,
     STATE_SIZED,
     STATE_SNUG = 0x80,
     SNUG_SLACK_MAX = STATE_SNUG - 1,
     SIZE_WORD_BITS = 16,
-    STATE_GROUP = 16, /* how many states one step of a scan reads */
+    WINDOW = WORD_BITS, /* how many states one step of a scan reads */
 };
 
 ALWAYS_INLINE bool state_is_live(unsigned state)
@@ -54,18 +52,21 @@ ALWAYS_INLINE void state_set_sized(slot_state *state, size_word *word, size_t si
     store_release(state, (uint8_t)(STATE_SIZED + (size >> SIZE_WORD_BITS)));
 }
 
-/* A bit for each free slot of an aligned group. */
-ALWAYS_INLINE unsigned states_free_in_group(const slot_state *group)
+/* A bit for each free slot of the aligned window that starts at `states`. */
+ALWAYS_INLINE size_t free_slots_in_window(const slot_state *states)
 {
+    size_t mask = 0;
 #ifdef __SSE2__
     /* On x86 an aligned vector load is atomic for each byte, and has acquire order. */
-    __m128i states = *(const volatile __m128i *)(const volatile void *)group;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < WINDOW; at += sizeof(__m128i)) {
+        __m128i group = *(const volatile __m128i *)(const volatile void *)(states + at);
+        mask |= (size_t)(unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(group, _mm_setzero_si128())) << at;
+    }
     atomic_signal_fence(memory_order_acquire);
-    return (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(states, _mm_setzero_si128()));
 #else
-    unsigned mask = 0;
-    for (unsigned index = 0; index < STATE_GROUP; index++)
-        mask |= (unsigned)(load_acquire(&group[index]) == STATE_FREE) << index;
-    return mask;
+    for (size_t at = 0; at < WINDOW; at++)
+        mask |= (size_t)(load_acquire(&states[at]) == STATE_FREE) << at;
 #endif
+    return mask;
 }

@@ -45,7 +45,7 @@ static struct thread_heap *create_heap(void)
         return NULL;
     struct cached_slot *floor = cache_of(heap);
     for (unsigned size_class = 0; size_class < CLASS_COUNT; size_class++) {
-        heap->bins[size_class] = (struct bin){.top = floor, .floor = floor, .ceiling = floor};
+        heap->bins[size_class] = (struct bin){.top = floor, .floor = floor, .ceiling = floor, .slot_size = class_slot_size(size_class)};
         floor += bin_capacity(size_class);
     }
     heap->has_cache = true;

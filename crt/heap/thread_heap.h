@@ -10,11 +10,19 @@ struct cached_slot {
     slot_state *state;
 };
 
-/* A stack: floor <= top <= ceiling. A closed bin has ceiling == floor until its next refill. */
 struct bin {
-    struct cached_slot *top;
+    /* Recent frees, as a stack: floor <= top <= ceiling. A closed bin has ceiling == floor until its next refill. */
+    _Alignas(8 * sizeof(void *)) struct cached_slot *top;
     struct cached_slot *floor;
     struct cached_slot *ceiling;
+
+    /* What the last scan found, for when the stack is empty: a bit for each slot of one window of `current` that
+     * may be taken. They stay STATE_FREE, since nobody else scans or sweeps that span. */
+    size_t found;
+    char *window;
+    slot_state *window_states;
+    size_t slot_size;
+
     struct span *current; /* the span being scanned, which is in no queue */
 };
 

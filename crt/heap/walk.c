@@ -139,8 +139,7 @@ static bool cached_slot_is_sound(const struct cached_slot *cached, unsigned size
     if (!span || span->size_class != size_class || !span_slot_at(span, cached->block, &slot) ||
         cached->state != &span->states[slot])
         return false;
-    unsigned state = load_relaxed(cached->state);
-    return state == STATE_CACHED || state == STATE_CACHED_ZERO;
+    return load_relaxed(cached->state) == STATE_CACHED;
 }
 
 /* Other threads' bins cannot be read safely, so only the caller's are checked. */
