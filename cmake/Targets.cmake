@@ -44,7 +44,7 @@ function(crtheap_compile_freestanding target)
     target_compile_options(${target} PRIVATE "-fdebug-prefix-map=${CMAKE_BINARY_DIR}=."
         "-fdebug-prefix-map=${PROJECT_SOURCE_DIR}/crt=crt" "-fdebug-prefix-map=${PROJECT_SOURCE_DIR}/include=include")
     # Exceptions pass through these frames, and clang's -ffreestanding would drop their unwind tables.
-    target_compile_options(${target} PRIVATE -O2 -ffreestanding -fno-stack-protector
+    target_compile_options(${target} PRIVATE -O2 -falign-functions=32 -ffreestanding -fno-stack-protector
         $<$<STREQUAL:${CRTHEAP_ARCH},x64>:-fasynchronous-unwind-tables>)
     # These DLLs import no variables, so x64 gcc need not reach each one through a pointer.
     if(CRTHEAP_ARCH STREQUAL x64 AND CMAKE_C_COMPILER_ID STREQUAL GNU)

@@ -86,10 +86,7 @@ ALWAYS_INLINE void *direct_realloc(void *block, size_t size)
 {
     if (block == NULL)
         return direct_malloc(size);
-    size_t old_size;
-    if (!SHORTCUTS || !is_engine_size(size) || heap_size(block, &old_size) != VERDICT_LIVE)
-        return NULL;
-    return heap_realloc(block, size, false);
+    return SHORTCUTS && is_engine_size(size) ? heap_realloc(block, size, false) : NULL;
 }
 
 ALWAYS_INLINE bool direct_free(void *block)

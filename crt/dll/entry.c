@@ -4,6 +4,7 @@
 #include "check/check.h"
 #include "debug/process.h"
 #include "heap/heap.h"
+#include "os/thread_slot.h"
 #include "redirect/redirect.h"
 
 /* Blocks and patched import tables outlive any FreeLibrary, so the DLL stays until the process ends. */
@@ -24,6 +25,7 @@ static BOOL attach_process(HINSTANCE self)
 {
     if (!pin(self))
         return FALSE;
+    quick_slot_reserve();
     IF_CHECKED(debug_start());
     IF_CHECKED(check_start());
     redirect_attach();

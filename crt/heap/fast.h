@@ -29,7 +29,8 @@ ALWAYS_INLINE bool bin_try_take(struct bin *bin, struct cached_slot *slot)
     return true;
 }
 
-/* Counts an allocation. A thread with no heap always has to, and shares the counter, so it never writes it. */
+/* Counts an allocation. A thread with no heap always has to, and shares the counter, so it never writes it.
+ */
 ALWAYS_INLINE bool must_look_at_clock(struct thread_heap *heap)
 {
     int32_t left = heap->countdown - 1;

@@ -47,7 +47,8 @@ enum heap_verdict heap_size(const void *block, size_t *size);
 bool heap_resize(void *block, size_t size);
 
 /* Changes a live block's size, moving it if it must or if that saves memory; a moved block has
- * HEAP_ALIGNMENT. With `zeroed`, the bytes gained are zero. NULL leaves the block as it was. */
+ * HEAP_ALIGNMENT. With `zeroed`, the bytes gained are zero. NULL leaves the block as it was, and is the
+ * answer for any other address. */
 void *heap_realloc(void *block, size_t size, bool zeroed);
 
 /* Whether any address lies in the engine's ranges: blocks, free memory and metadata alike. */

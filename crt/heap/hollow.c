@@ -14,7 +14,8 @@ static size_t find_slot(const struct span *span, size_t slot, bool is_free)
 {
     size_t invert = is_free ? 0 : SIZE_MAX;
     for (; slot < span->used; slot = align_down(slot, WINDOW) + WINDOW) {
-        size_t found = (free_slots_in_window(&span->states[align_down(slot, WINDOW)]) ^ invert) >> slot % WINDOW;
+        size_t found =
+            (free_slots_in_window(&span->states[align_down(slot, WINDOW)]) ^ invert) >> slot % WINDOW;
         if (found)
             return min_size(slot + lowest_bit(found), span->used);
     }

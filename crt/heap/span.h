@@ -45,7 +45,7 @@ struct span {
     uint16_t zero_from; /* nor were those from here on ever written, by an earlier span either */
     uint16_t cursor;    /* where the pass has got to */
     uint16_t yield;     /* slots handed out since the pass began */
-    bool found_zero; /* the slots that the last scan found were never written */
+    bool found_zero;    /* the slots that the last scan found were never written */
     uint8_t holes;      /* runs of free pages below `usable` that may have been decommitted since */
     bool idle;          /* a collection has found it waiting, and no pass has begun since */
 

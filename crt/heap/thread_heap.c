@@ -45,7 +45,8 @@ static struct thread_heap *create_heap(void)
         return NULL;
     struct cached_slot *floor = cache_of(heap);
     for (unsigned size_class = 0; size_class < CLASS_COUNT; size_class++) {
-        heap->bins[size_class] = (struct bin){.top = floor, .floor = floor, .ceiling = floor, .slot_size = class_slot_size(size_class)};
+        heap->bins[size_class] = (struct bin){
+            .top = floor, .floor = floor, .ceiling = floor, .slot_size = class_slot_size(size_class)};
         floor += bin_capacity(size_class);
     }
     heap->has_cache = true;
@@ -91,6 +92,12 @@ static struct thread_heap *claim_heap(void)
     return NULL;
 }
 
+static void set_current_heap(struct thread_heap *heap)
+{
+    thread_slot_set(this_threads_heap, heap);
+    quick_slot_set(heap);
+}
+
 struct thread_heap *thread_heap_enter(void)
 {
     struct thread_heap *own = current_heap();
@@ -98,7 +105,7 @@ struct thread_heap *thread_heap_enter(void)
         return own;
     struct thread_heap *heap = claim_heap();
     if (heap && own == &not_yet_started)
-        thread_slot_set(this_threads_heap, heap);
+        set_current_heap(heap);
     return heap;
 }
 
@@ -111,7 +118,7 @@ void thread_heap_leave(struct thread_heap *heap)
 void heap_thread_exit(void)
 {
     struct thread_heap *heap = current_heap();
-    thread_slot_set(this_threads_heap, &already_ended);
+    set_current_heap(&already_ended);
     if (thread_heap_is_real(heap))
         thread_heap_abandon(heap);
 }

@@ -11,13 +11,14 @@ struct cached_slot {
 };
 
 struct bin {
-    /* Recent frees, as a stack: floor <= top <= ceiling. A closed bin has ceiling == floor until its next refill. */
+    /* Recent frees, as a stack: floor <= top <= ceiling. A closed bin has ceiling == floor until its next
+     * refill. */
     _Alignas(8 * sizeof(void *)) struct cached_slot *top;
     struct cached_slot *floor;
     struct cached_slot *ceiling;
 
-    /* What the last scan found, for when the stack is empty: a bit for each slot of one window of `current` that
-     * may be taken. They stay STATE_FREE, since nobody else scans or sweeps that span. */
+    /* What the last scan found, for when the stack is empty: a bit for each slot of one window of `current`
+     * that may be taken. They stay STATE_FREE, since nobody else scans or sweeps that span. */
     size_t found;
     char *window;
     slot_state *window_states;
@@ -56,7 +57,8 @@ extern THREAD_SLOT struct thread_heap *this_threads_heap;
 
 ALWAYS_INLINE struct thread_heap *current_heap(void)
 {
-    return thread_slot_get(this_threads_heap);
+    struct thread_heap *heap = quick_slot_get();
+    return likely(heap) ? heap : thread_slot_get(this_threads_heap);
 }
 
 /* False for the empty heap of a thread that has none. */

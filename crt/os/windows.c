@@ -1,6 +1,9 @@
 #include "os/os.h"
 
 #include <windows.h>
+#include <winternl.h>
+
+#include "os/thread_slot.h"
 
 static void *virtual_alloc(void *start, size_t size, DWORD type)
 {
@@ -72,4 +75,22 @@ _Noreturn void os_stop_on_corruption(void)
         DebugBreak();
     for (;;)
         TerminateProcess(GetCurrentProcess(), heap_corruption);
+}
+
+_Atomic size_t quick_slot_offset;
+
+void quick_slot_reserve(void)
+{
+    DWORD index = TlsAlloc();
+    if (index < TLS_MINIMUM_AVAILABLE)
+        store_relaxed(&quick_slot_offset, offsetof(TEB, TlsSlots) + index * sizeof(void *));
+    else if (index != TLS_OUT_OF_INDEXES)
+        TlsFree(index);
+}
+
+void quick_slot_set(void *value)
+{
+    size_t offset = load_relaxed(&quick_slot_offset);
+    if (offset)
+        TlsSetValue((DWORD)((offset - offsetof(TEB, TlsSlots)) / sizeof(void *)), value);
 }
