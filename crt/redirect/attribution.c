@@ -31,12 +31,18 @@ THREAD_SLOT const void *attributed_caller = NULL;
 /* Not NULL while this thread's next request is to fail. */
 THREAD_SLOT const void *repeated_failure = NULL;
 
+const void *attribute_to(const void *caller)
+{
+    const void *previous = thread_slot_get(attributed_caller);
+    thread_slot_set(attributed_caller, caller);
+    return previous;
+}
+
 NOINLINE static size_t call_for(const void *caller, wrapped_fn *original, const size_t arguments[])
 {
-    const void *outer = thread_slot_get(attributed_caller);
-    thread_slot_set(attributed_caller, caller);
+    const void *outer = attribute_to(caller);
     size_t result = original(arguments[0], arguments[1], arguments[2], arguments[3], arguments[4]);
-    thread_slot_set(attributed_caller, outer);
+    attribute_to(outer);
     return result;
 }
 

@@ -16,6 +16,10 @@ void attribution_prepare(const struct runtime *runtime);
 /* The wrapper for one of the runtime's exports, or NULL. */
 const void *attribution_wrapper(const struct runtime *runtime, const void *address);
 
+/* Until it is called again, what this thread asks of a runtime is on behalf of `caller`. Returns the previous
+ * one. */
+const void *attribute_to(const void *caller);
+
 /* The record for a request that the runtime makes, from the address `inside` it. */
 struct call attributed_call(const void *inside);
 
@@ -36,6 +40,11 @@ static inline const void *attribution_wrapper(const struct runtime *runtime, con
     (void)runtime;
     (void)address;
     return NULL;
+}
+
+static inline const void *attribute_to(const void *caller)
+{
+    return caller;
 }
 
 static inline struct call attributed_call(const void *inside)

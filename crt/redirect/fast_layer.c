@@ -94,11 +94,13 @@ NOINLINE static void *slow_calloc(size_t count, size_t size, const void *caller,
 
 NOINLINE static void release(void *block, const void *caller, size_t index, enum block_family family)
 {
-    struct call call = call_from(caller, family);
-    if (blocks_owns(block))
-        blocks_free(block, &call);
-    else
-        originals[index].free(block);
+    if (blocks_owns(block)) {
+        blocks_free(block, CALL(caller, family));
+        return;
+    }
+    const void *outer = attribute_to(caller);
+    originals[index].free(block);
+    attribute_to(outer);
 }
 
 NOINLINE static void slow_free(void *block, const void *caller, size_t index)
@@ -124,8 +126,12 @@ NOINLINE static void *slow_realloc(void *block, size_t size, const void *caller,
         slow_free(block, caller, index);
         return NULL;
     }
-    if (!blocks_owns(block))
-        return originals[index].realloc(block, size);
+    if (!blocks_owns(block)) {
+        const void *outer = attribute_to(caller);
+        resized = originals[index].realloc(block, size);
+        attribute_to(outer);
+        return resized;
+    }
 
     struct block_request request = {.size = size};
     struct call call = call_from(caller, FAMILY_MALLOC);

@@ -42,9 +42,30 @@ NOINLINE static void *allocate(struct runtime *runtime, HANDLE heap, DWORD flags
     return block;
 }
 
+/* Asking the system heap about a pointer is slow, so by default it is trusted to diagnose its own. */
+static bool doubts_foreign_blocks(void)
+{
+    return !SHORTCUTS || redirect_settings.tolerant;
+}
+
+static bool rejects(HANDLE heap, const void *block, enum block_action action, const void *caller)
+{
+    if (!doubts_foreign_blocks() || block == NULL || blocks_owns(block) || RtlValidateHeap(heap, 0, block))
+        return false;
+    struct call call = attributed_call(caller);
+    call.action = action;
+    if (redirect_settings.tolerant)
+        tolerant_log(action, VERDICT_FOREIGN, block);
+    else
+        blocks_reject(block, &call);
+    return true;
+}
+
 NOINLINE static void *resize(const struct runtime *runtime, HANDLE heap, DWORD flags, void *block,
                              size_t size, const void *caller)
 {
+    if (rejects(heap, block, ACTION_RESIZE, caller))
+        return NULL;
     struct call call = call_inside(runtime, caller);
     call.typed = false; /* the block stays whose it was */
     void *resized;
@@ -54,12 +75,9 @@ NOINLINE static void *resize(const struct runtime *runtime, HANDLE heap, DWORD f
     return resized;
 }
 
-static BOOL WINAPI tolerant_heap_free(HANDLE heap, DWORD flags, void *block)
+static BOOL WINAPI doubting_heap_free(HANDLE heap, DWORD flags, void *block)
 {
-    if (block == NULL || blocks_owns(block) || RtlValidateHeap(heap, 0, block))
-        return guard_heap_free(heap, flags, block);
-    tolerant_log(ACTION_FREE, VERDICT_FOREIGN, block);
-    return TRUE;
+    return rejects(heap, block, ACTION_FREE, CALLER()) || guard_heap_free(heap, flags, block);
 }
 
 static bool is_redirected_heap(struct runtime *runtime, HANDLE heap)
@@ -149,7 +167,7 @@ static const void *const replacements[RUNTIME_COUNT + 1][SYSTEM_HEAP_COMPACT + 1
 
 const void *runtime_layer_replacement(const struct runtime *runtime, enum system_function function)
 {
-    if (function == SYSTEM_HEAP_FREE && redirect_settings.tolerant)
-        return tolerant_heap_free;
+    if (function == SYSTEM_HEAP_FREE && doubts_foreign_blocks())
+        return doubting_heap_free;
     return function <= SYSTEM_HEAP_COMPACT ? replacements[runtime_index(runtime)][function] : NULL;
 }

@@ -87,6 +87,30 @@ static void a_single_failure_reaches_the_program(void **state)
     functions.delete_scalar(block);
 }
 
+static unsigned reports;
+
+static int count_report(int type, char *message, int *result)
+{
+    (void)type;
+    (void)message;
+    *result = 0;
+    return (int)++reports;
+}
+
+static void a_pointer_that_is_in_no_heap_is_reported(void **state)
+{
+    (void)state;
+    static _Alignas(16) char not_a_block[64];
+    void *(*set_report_hook)(void *) = find_export(debug_dll, "_CrtSetReportHook");
+    struct heap_functions functions = imports_of(load_library("importer_of_ucrtbase.dll"));
+    set_report_hook(count_report);
+    functions.free(not_a_block + 32);
+    unsigned after_free = reports;
+    assert_null(functions.realloc(not_a_block + 32, 10));
+    set_report_hook(NULL);
+    assert_in_range(after_free, 1, reports - 1);
+}
+
 static void the_other_dll_defers_to_the_first(void **state)
 {
     (void)state;
@@ -103,6 +127,7 @@ int main(void)
         cmocka_unit_test(the_programs_blocks_are_normal),
         cmocka_unit_test(the_runtimes_blocks_are_crt_blocks),
         cmocka_unit_test(a_single_failure_reaches_the_program),
+        cmocka_unit_test(a_pointer_that_is_in_no_heap_is_reported),
         cmocka_unit_test(the_other_dll_defers_to_the_first),
     };
     return cmocka_run_group_tests(tests, redirect, NULL);
