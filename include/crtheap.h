@@ -70,6 +70,19 @@ struct crtheap_module_status {
 /* Describes the first `capacity` loaded modules, the program first, and returns how many there are in all. */
 size_t CRTHEAP_CALL crtheap_status(struct crtheap_module_status *modules, size_t capacity);
 
+/* For operators new and delete that a program defines itself, as <crtheap/operators.cpp> does. */
+enum { CRTHEAP_FORM_PLAIN = 0, CRTHEAP_FORM_ARRAY = 1, CRTHEAP_FORM_ALIGNED = 2, CRTHEAP_FORM_SIZED = 4 };
+
+/*
+ * One attempt: no handler runs, and NULL means failure. `alignment` and a delete's `size` count only if the
+ * form says so. crtheapd.dll checks that forms and sizes match, and attributes the call to `caller`.
+ */
+void *CRTHEAP_CALL crtheap_new(size_t size, size_t alignment, unsigned form, const void *caller);
+void CRTHEAP_CALL crtheap_delete(void *block, size_t size, unsigned form, const void *caller);
+
+/* Makes the operator delete inside libstdc++-6.dll, loaded now or later, give crtheap's blocks back to it. */
+void CRTHEAP_CALL crtheap_share_with_libstdcxx(void);
+
 #ifdef __cplusplus
 }
 #endif

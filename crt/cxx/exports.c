@@ -2,8 +2,11 @@
  * The exported operators, built like api/exports.c: an inline fast path, then a tail call. The caller pops
  * the arguments, so a function here also serves the forms that add a nothrow_t or an alignment it ignores.
  */
+#include "api/contract.h"
 #include "api/fast.h"
 #include "cxx/operators.h"
+
+#include <crtheap.h>
 
 typedef void *new_fn(size_t size, size_t alignment, const struct call *call);
 
@@ -82,3 +85,33 @@ DEFINE_DELETES(operator_delete, FAMILY_NEW)
 DEFINE_DELETES(operator_delete_array, FAMILY_NEW_ARRAY)
 DEFINE_DELETES(operator_delete_aligned, FAMILY_ALIGNED_NEW)
 DEFINE_DELETES(operator_delete_array_aligned, FAMILY_ALIGNED_NEW_ARRAY)
+
+static enum block_family family_of(unsigned form)
+{
+    if (form & CRTHEAP_FORM_ALIGNED)
+        return form & CRTHEAP_FORM_ARRAY ? FAMILY_ALIGNED_NEW_ARRAY : FAMILY_ALIGNED_NEW;
+    return form & CRTHEAP_FORM_ARRAY ? FAMILY_NEW_ARRAY : FAMILY_NEW;
+}
+
+static NOINLINE void *slow_crtheap_new(size_t size, size_t alignment, unsigned form, const void *caller)
+{
+    return new_beyond_fast_path(api_try_new, family_of(form), size, alignment, caller);
+}
+
+void *crtheap_new(size_t size, size_t alignment, unsigned form, const void *caller)
+{
+    void *block =
+        unlikely(form & CRTHEAP_FORM_ALIGNED) ? fast_aligned_malloc(size, alignment) : fast_malloc(size);
+    return likely(block != NULL) ? block : slow_crtheap_new(size, alignment, form, caller);
+}
+
+static NOINLINE void slow_crtheap_delete(void *block, size_t size, unsigned form, const void *caller)
+{
+    delete_beyond_fast_path(family_of(form), block, form & CRTHEAP_FORM_SIZED, size, caller);
+}
+
+void crtheap_delete(void *block, size_t size, unsigned form, const void *caller)
+{
+    if (unlikely(!fast_free(block)))
+        slow_crtheap_delete(block, size, form, caller);
+}

@@ -1,6 +1,7 @@
 crtheap_add_layer(watch BOTH imports.c watch.c)
 crtheap_add_layer(redirect EACH children.c fast_layer.c guard_layer.c lookup.c redirect.c replacements.c runtime.c
     runtime_layer.c status.c survey.c system.c tolerant.c)
+crtheap_add_layer(libstdcxx EACH libstdcxx.c)
 crtheap_add_layer(attribution DEBUG attribution.c)
 
 # crtheap_autostart: what a program links in order to be redirected as it starts. Its import library holds only

@@ -35,17 +35,14 @@ static int take_line(const char **text, const char **line)
     return (int)length;
 }
 
-/* Lines that hold `excused` must differ, so that the list of differences cannot go stale. */
-static void assert_same_answers(const char *expected, const char *actual, const char *excused)
+static void assert_same_answers(const char *expected, const char *actual)
 {
     int core = 0, quirks = 0, wrong = 0;
     while (*expected != '\0' || *actual != '\0') {
         const char *wanted, *got;
         int wanted_length = take_line(&expected, &wanted);
         int got_length = take_line(&actual, &got);
-        bool same = wanted_length == got_length && memcmp(wanted, got, (size_t)got_length) == 0;
-        const char *excuse = excused != NULL ? strstr(wanted, excused) : NULL;
-        if (same == (excuse != NULL && excuse < wanted + wanted_length)) {
+        if (wanted_length != got_length || memcmp(wanted, got, (size_t)got_length) != 0) {
             print_error("Microsoft: %.*s\n    probe: %.*s\n", wanted_length, wanted, got_length, got);
             wrong++;
         }
@@ -60,22 +57,43 @@ static void assert_same_answers(const char *expected, const char *actual, const 
 static void release_heap_agrees(void **state)
 {
     (void)state;
-    assert_same_answers(microsoft_answers(), answers_of("crtheap.dll"), NULL);
+    assert_same_answers(microsoft_answers(), answers_of("crtheap.dll"));
+}
+
+static void debug_heap_agrees(void **state)
+{
+    (void)state;
+    assert_same_answers(microsoft_answers(), answers_of("crtheapd.dll"));
+}
+
+static void redirected_runtime_agrees(void **state)
+{
+    (void)state;
+    assert_same_answers(microsoft_answers(), answers_of("ucrtbase.dll crtheap.dll"));
+}
+
+static void release_heap_agrees_in_a_redirected_process(void **state)
+{
+    (void)state;
+    assert_same_answers(microsoft_answers(), answers_of("crtheap.dll crtheap.dll"));
 }
 
 static void recording_is_current(void **state)
 {
     (void)state;
-    assert_same_answers(microsoft_answers(), recorded_answers(), NULL);
+    assert_same_answers(microsoft_answers(), recorded_answers());
 }
 
 int main(void)
 {
     const struct CMUnitTest on_any_runtime[] = {
         cmocka_unit_test(release_heap_agrees),
+        cmocka_unit_test(debug_heap_agrees),
+        cmocka_unit_test(release_heap_agrees_in_a_redirected_process),
     };
     const struct CMUnitTest on_microsofts[] = {
         cmocka_unit_test(recording_is_current),
+        cmocka_unit_test(redirected_runtime_agrees),
     };
     int failures = cmocka_run_group_tests(on_any_runtime, NULL, NULL);
     return failures + (on_microsoft_runtime() ? cmocka_run_group_tests(on_microsofts, NULL, NULL) : 0);

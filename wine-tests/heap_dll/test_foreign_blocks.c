@@ -123,6 +123,12 @@ static int load_release_heap(void **state)
     return load_heap("crtheap.dll");
 }
 
+static int load_debug_heap(void **state)
+{
+    (void)state;
+    return load_heap("crtheapd.dll");
+}
+
 int main(void)
 {
     /* Wine has them all. Windows comes with the first two. */
@@ -136,5 +142,6 @@ int main(void)
         cmocka_unit_test(resized_blocks_stay_in_their_heap),
         cmocka_unit_test(aligned_blocks_keep_their_runtimes_layout),
     };
-    return cmocka_run_group_tests(tests, load_release_heap, NULL);
+    return cmocka_run_group_tests(tests, load_release_heap, NULL) +
+           cmocka_run_group_tests(tests, load_debug_heap, NULL);
 }

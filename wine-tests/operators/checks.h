@@ -17,10 +17,10 @@ inline size_t live_blocks()
     return stats.live_blocks;
 }
 
-// Keeps the compiler from removing an allocation.
+// Keeps the compiler from removing an allocation, or knowing where a pointer came from.
 template <class T> T *used(T *pointer)
 {
-    __asm__ volatile("" : : "r"(pointer) : "memory");
+    __asm__ volatile("" : "+r"(pointer) : : "memory");
     return pointer;
 }
 

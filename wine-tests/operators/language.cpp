@@ -151,7 +151,7 @@ void exhaustion()
     CHECK(throws<std::bad_alloc>([] { used(operator new[](huge)); }));
     CHECK(throws<std::bad_alloc>([] { used(operator new(huge, wide)); }));
     CHECK(throws<std::bad_alloc>([] { used(operator new[](huge, wide)); }));
-    CHECK(throws<std::bad_array_new_length>([] { used(new Larger[huge]); }));
+    CHECK(throws<std::bad_alloc>([] { used(new Larger[huge]); }));
     CHECK(!used(operator new(huge, std::nothrow)));
     CHECK(!used(operator new[](huge, std::nothrow)));
     CHECK(!used(operator new(huge, wide, std::nothrow)));

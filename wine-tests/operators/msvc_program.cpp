@@ -66,6 +66,7 @@ void catching()
 
 void run_time_types()
 {
+    CHECK(throws<std::bad_array_new_length>([] { used(new uint64_t[huge]); }));
     catch_as<std::exception &>(huge, [](std::exception &error) {
         return dynamic_cast<std::bad_alloc *>(&error) == &error &&
                dynamic_cast<std::bad_array_new_length *>(&error) == nullptr &&

@@ -16,9 +16,10 @@ static void passes(void **program)
 
 int main(void)
 {
-    static char release[] = "msvc_on_crtheap.exe";
+    static char release[] = "msvc_on_crtheap.exe", debug[] = "msvc_on_crtheapd.exe";
     const struct CMUnitTest tests[] = {
         {"on crtheap.dll", passes, NULL, NULL, release},
+        {"on crtheapd.dll", passes, NULL, NULL, debug},
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
