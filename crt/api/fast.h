@@ -29,8 +29,8 @@ ALWAYS_INLINE void *fast_malloc(size_t size)
 
 ALWAYS_INLINE void *fast_calloc(size_t count, size_t size)
 {
-    size_t total;
-    return SHORTCUTS && !__builtin_mul_overflow(count, size, &total) ? heap_try_alloc_zeroed(total) : NULL;
+    /* Small factors cannot overflow, and testing for them takes fewer registers than a wide multiply. */
+    return SHORTCUTS && likely((count | size) <= UINT16_MAX) ? heap_try_alloc_zeroed(count * size) : NULL;
 }
 
 ALWAYS_INLINE void *fast_aligned_malloc(size_t size, size_t alignment)
