@@ -22,6 +22,9 @@ endif()
 if(WIN32)
     # Wine's dbghelp reads DWARF 4, and nothing of DWARF 5.
     add_compile_options(-gdwarf-4)
+    # Without OLE, sockets and every vector intrinsic (these are gcc's and clang's include guards), <windows.h>
+    # compiles several times as fast.
+    add_compile_definitions(WIN32_LEAN_AND_MEAN _X86INTRIN_H_INCLUDED __X86INTRIN_H)
     add_link_options(LINKER:--dynamicbase,--nxcompat,--no-insert-timestamp)
     if(CRTHEAP_ARCH STREQUAL x64)
         add_link_options(LINKER:--high-entropy-va)
