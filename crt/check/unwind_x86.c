@@ -10,7 +10,8 @@
 enum {
     MAX_FUNCTION_SIZE = 4096,
     MAX_FRAME_WORDS = 160,
-    UNKNOWN = 0,
+    LONGEST_PROLOG = 24,
+ UNKNOWN = 0,
 };
 
 /* Instruction encodings. */
@@ -21,6 +22,11 @@ enum {
     CALL_THROUGH_SLOT = 0x15FF,
     JUMP_THROUGH_SLOT = 0x25FF,
     THROUGH_SLOT_SIZE = 6,
+    CALL_INDIRECT = 0x10FF,
+    INDIRECT_OPERATION_MASK = 0x38FF,
+    LONGEST_CALL = 7,
+    SUBTRACT_BYTE_FROM_ESP = 0xEC83,
+    SUBTRACT_WORD_FROM_ESP = 0xEC81,
     PUSH_EBP = 0x55,
     MOV_EBP_ESP = 0xEC8B,
     MOV_EBP_ESP_GNU = 0xE589,
@@ -98,6 +104,42 @@ static bool sets_up_frame(uintptr_t function)
            (pair_at(function + 1) == MOV_EBP_ESP || pair_at(function + 1) == MOV_EBP_ESP_GNU);
 }
 
+static bool follows_call(uintptr_t address)
+{
+    if (code_at(address) == NULL)
+        return false;
+    for (size_t size = 2; size <= LONGEST_CALL; size++)
+        if ((pair_at(address - size) & INDIRECT_OPERATION_MASK) == CALL_INDIRECT)
+            return true;
+    return byte_at(address - RELATIVE_SIZE) == CALL_RELATIVE;
+}
+
+/* The words that a function sets aside near its start. */
+static size_t local_words(uintptr_t function, uintptr_t end)
+{
+    for (uintptr_t at = function; at < function + LONGEST_PROLOG && at < end; at++) {
+        if (pair_at(at) == SUBTRACT_BYTE_FROM_ESP)
+            return byte_at(at + 2) / sizeof(uintptr_t);
+        if (pair_at(at) == SUBTRACT_WORD_FROM_ESP)
+            return word_at(at + 2) / sizeof(uintptr_t);
+    }
+    return 0;
+}
+
+/* Stacks are littered with old return addresses. A function's own is the first one above its locals. */
+static bool is_own_return(const struct frame *frame, uintptr_t function, const uintptr_t *slot)
+{
+    if (code_at(function) != code_at(frame->address) || code_at(function) == NULL || sets_up_frame(function))
+        return false;
+    size_t locals = local_words(function, frame->address);
+    if (locals > (size_t)(slot - frame->esp))
+        return false;
+    const uintptr_t *first = frame->esp + locals;
+    while (first < slot && !follows_call(*first))
+        first++;
+    return first == slot;
+}
+
 static bool is_frame_record(const uintptr_t *record, const uintptr_t *esp, const uintptr_t *stack_base)
 {
     return record >= esp && record <= stack_base - 2 && (uintptr_t)record % sizeof *record == 0;
@@ -111,7 +153,7 @@ static const uintptr_t *find_frameless_return(const struct frame *frame, const u
     const uintptr_t *found = NULL;
     for (const uintptr_t *slot = frame->esp; slot < end && slot < frame->esp + MAX_FRAME_WORDS; slot++) {
         uintptr_t callee = callee_before(*slot);
-        if (frame->address - callee < distance && code_at(callee) != NULL && !sets_up_frame(callee)) {
+        if (frame->address - callee < distance && is_own_return(frame, callee, slot)) {
             distance = frame->address - callee;
             found = slot;
         }
