@@ -103,6 +103,7 @@ void check_thread_exit(void)
 {
     if (checking) {
         quarantine_thread_exit();
+        trace_thread_exit();
         roots_thread_exit();
     }
 }

@@ -13,3 +13,6 @@ extern size_t trace_depth;
 uint32_t trace_from_caller(const void *caller);
 
 uint32_t trace_from_context(const CONTEXT *context);
+
+/* Frees what this thread remembers. It may go on capturing, more slowly. */
+void trace_thread_exit(void);

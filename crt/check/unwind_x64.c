@@ -256,34 +256,49 @@ struct frame {
     uintptr_t address;
     const uintptr_t *rsp;
     const uintptr_t *rbp;
+    const uintptr_t *rbp_source; /* the word that rbp was loaded from, until it is in the trail */
 };
 
 enum step { STEPPED, AT_END, NEEDS_SYSTEM };
 
+static void add_to_trail(struct unwind_trail *trail, const uintptr_t *word)
+{
+    if (trail->count < TRAIL_CAPACITY)
+        trail->words[trail->count] = word;
+    trail->count += word != NULL;
+}
+
 /* Reads only between the frame's rsp and the stack's base, whatever the stack holds. */
-ALWAYS_INLINE enum step step(struct frame *frame, const uintptr_t *stack_base)
+ALWAYS_INLINE enum step step(struct frame *frame, const uintptr_t *stack_base, struct unwind_trail *trail)
 {
     struct rule rule = rule_for(frame->address);
     const uintptr_t *slot = frame->rsp + rule.return_at;
     if (unlikely(rule.kind != RULE_FROM_RSP)) {
         if (rule.kind != RULE_FROM_RBP)
             return rule.kind == RULE_TOO_INTRICATE ? NEEDS_SYSTEM : AT_END;
+        add_to_trail(trail, frame->rbp_source);
+        frame->rbp_source = NULL;
         slot = frame->rbp + rule.return_at;
         if (slot + rule.rbp_at < frame->rsp || slot < frame->rsp)
             return AT_END;
     }
     if (unlikely(slot >= stack_base - HOME_WORDS))
         return AT_END;
-    const uintptr_t *saved = (const uintptr_t *)slot[rule.rbp_at];
-    frame->rbp = rule.rbp_at != 0 ? saved : frame->rbp;
+    if (rule.rbp_at != 0) {
+        frame->rbp_source = slot + rule.rbp_at;
+        frame->rbp = (const uintptr_t *)*frame->rbp_source;
+    }
+    add_to_trail(trail, slot);
     frame->address = *slot;
     frame->rsp = slot + 1;
     return frame->address != 0 ? STEPPED : AT_END;
 }
 
-NOINLINE size_t unwind_from_caller(const void *first, uintptr_t *addresses, size_t capacity)
+NOINLINE size_t unwind_from_caller(const void *first, uintptr_t *addresses, size_t capacity,
+                                   struct unwind_trail *trail)
 {
-    struct frame frame;
+    trail->count = 0;
+    struct frame frame = {0};
     __asm__ volatile("mov %%rbp, %%rdx\n\tmov %%rsp, %%rcx\n\tlea 0(%%rip), %%rax"
                      : "=a"(frame.address), "=c"(frame.rsp), "=d"(frame.rbp)
                      :
@@ -295,9 +310,12 @@ NOINLINE size_t unwind_from_caller(const void *first, uintptr_t *addresses, size
 
     enum step last = STEPPED;
     for (size_t skipped = 0; last == STEPPED && frame.address != (uintptr_t)first; skipped++)
-        last = skipped < UNWIND_MAX_SKIPPED ? step(&frame, stack_base) : AT_END;
+        last = skipped < UNWIND_MAX_SKIPPED ? step(&frame, stack_base, trail) : AT_END;
     size_t count = 1;
-    while (last == STEPPED && count < capacity && (last = step(&frame, stack_base)) == STEPPED)
+    while (last == STEPPED && count < capacity && (last = step(&frame, stack_base, trail)) == STEPPED)
         addresses[count++] = frame.address;
-    return last == NEEDS_SYSTEM ? system_unwind_from_caller((uintptr_t)first, addresses, capacity) : count;
+    if (last != NEEDS_SYSTEM)
+        return count;
+    trail->count = 0;
+    return system_unwind_from_caller((uintptr_t)first, addresses, capacity);
 }

@@ -11,7 +11,7 @@ enum {
     MAX_FUNCTION_SIZE = 4096,
     MAX_FRAME_WORDS = 160,
     LONGEST_PROLOG = 24,
- UNKNOWN = 0,
+    UNKNOWN = 0,
 };
 
 /* Instruction encodings. */
@@ -208,8 +208,10 @@ static size_t walk(struct frame frame, uintptr_t *addresses, size_t capacity)
     return count;
 }
 
-NOINLINE size_t unwind_from_caller(const void *first, uintptr_t *addresses, size_t capacity)
+NOINLINE size_t unwind_from_caller(const void *first, uintptr_t *addresses, size_t capacity,
+                                   struct unwind_trail *trail)
 {
+    trail->count = 0; /* the search reads too many words */
     struct frame frame = {.esp = __builtin_frame_address(0), .ebp = __builtin_frame_address(0)};
     addresses[0] = (uintptr_t)first;
     if (!on_this_stack(frame.esp))

@@ -4,6 +4,8 @@
 
 #include "base/attributes.h"
 #include "check/images.h"
+#include "check/stacks.h"
+#include "check/trace.h"
 #include "check/unwind.h"
 #include "support/test.h"
 
@@ -13,6 +15,7 @@ static uintptr_t expected[CAPACITY];
 static size_t expected_count;
 static uintptr_t found[CAPACITY];
 static size_t found_count;
+static struct unwind_trail trail;
 static volatile size_t sink = 1;
 
 #define NOTE_CALLER() (expected[expected_count++] = (uintptr_t)__builtin_return_address(0))
@@ -22,7 +25,9 @@ static NOINLINE void capture(void)
 {
     NOTE_CALLER();
     sink += (uintptr_t)__builtin_frame_address(0) != 0;
-    found_count = unwind_from_caller(__builtin_return_address(0), found, CAPACITY);
+    struct stack *stack = stacks_at(trace_from_caller(__builtin_return_address(0)));
+    found_count = stack->depth;
+    memcpy(found, stack->addresses, found_count * sizeof found[0]);
 }
 
 static NOINLINE void plain_frame(void)
@@ -94,10 +99,22 @@ static void follows_frames_whose_size_changes(void **state)
     }
 }
 
+/* The innermost frames stand at the same addresses each time, and only an outer one differs. */
+static void a_remembered_stack_is_not_taken_for_its_twin(void **state)
+{
+    (void)state;
+    for (size_t round = 0; round < ROUNDS; round++) {
+        frame_that_uses_every_register();
+        assert_found_the_chain();
+        frame_that_uses_every_register();
+        assert_found_the_chain();
+    }
+}
+
 static void gives_the_caller_alone_when_it_is_not_on_the_stack(void **state)
 {
     (void)state;
-    assert_int_equal(unwind_from_caller(found, found, CAPACITY), 1);
+    assert_int_equal(unwind_from_caller(found, found, CAPACITY, &trail), 1);
     assert_int_equal(found[0], (uintptr_t)found);
 }
 
@@ -116,7 +133,7 @@ static NOINLINE int compare_with_the_system(const void *left, const void *right)
     size_t count = 0;
     while (system[count] != NULL) /* Wine walks on past the null address that ends a stack */
         count++;
-    assert_int_equal(unwind_from_caller(__builtin_return_address(0), found, CAPACITY), count);
+    assert_int_equal(unwind_from_caller(__builtin_return_address(0), found, CAPACITY, &trail), count);
     assert_memory_equal(found, system, count * sizeof found[0]);
     return *(const int *)left - *(const int *)right;
 }
@@ -132,9 +149,11 @@ static void agrees_with_the_system_through_its_own_dlls(void **state)
 int main(void)
 {
     images_add(GetModuleHandleW(NULL), L"test.exe");
+    trace_depth = 16;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(follows_frames_with_no_frame_pointer),
         cmocka_unit_test(follows_frames_whose_size_changes),
+        cmocka_unit_test(a_remembered_stack_is_not_taken_for_its_twin),
         cmocka_unit_test(gives_the_caller_alone_when_it_is_not_on_the_stack),
 #ifdef _WIN64
         cmocka_unit_test(hands_a_frame_that_no_rule_fits_to_the_system),
