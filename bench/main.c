@@ -16,7 +16,7 @@
 #include <windows.h>
 
 enum { DEFAULT_ROUNDS = 5, DEFAULT_MILLISECONDS = 100, QUICK_MILLISECONDS = 30 };
-enum { MAX_ROUNDS = 1000, MAX_SCALE = 100, MAX_MILLISECONDS = 600000, RADIX = 10 };
+enum { MAX_ROUNDS = 1000, MAX_SCALE = 100, MAX_MILLISECONDS = 10000, RADIX = 10 };
 
 static const char usage[] =
     "usage: bench [MODE] [OPTION...] [[NAME=]PEER.dll...]\n"

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#define PRINTF_LIKE __attribute__((format(gnu_printf, 1, 2)))
+#define PRINTF_LIKE __attribute__((format(__MINGW_PRINTF_FORMAT, 1, 2)))
 
 #define MILLISECONDS_PER_SECOND 1e3
 #define MICROSECONDS_PER_SECOND 1e6

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { MAX_TABLE_ROWS = 160, MAX_TABLE_COLUMNS = 80, NARROWEST_COLUMN = 3, DIGIT_GROUP = 1000 };
-enum { TWO_DIGITS = 10, THREE_DIGITS = 100 };
+static const double two_digits = 10, three_digits = 100;
 
 static struct table {
     char *cells[MAX_TABLE_ROWS][MAX_TABLE_COLUMNS];
@@ -64,10 +64,10 @@ void add_number_cell(double value)
 {
     if (__builtin_isnan(value))
         add_text_cell("-");
-    else if (value >= THREE_DIGITS)
+    else if (value >= three_digits)
         add_cell(with_commas(llround(value)));
     else
-        add_cell(format_string("%.*f", value >= TWO_DIGITS ? 1 : 2, value));
+        add_cell(format_string("%.*f", value >= two_digits ? 1 : 2, value));
 }
 
 static void print_rule(void)

@@ -9,7 +9,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { TABLE_GRANULE = 4096, SLEEP_PER_SCAN_TIME = 3 };
+enum { TABLE_GRANULE = 4096 };
+
+#define SLEEP_PER_SCAN_TIME 3.0
 
 static atomic_size_t table_bytes;
 

@@ -66,7 +66,7 @@ static void find_ratios(struct chart *chart)
 static double x_of(const struct chart *chart, double ratio)
 {
     double share = (log2(ratio) - chart->lowest_power) / (chart->highest_power - chart->lowest_power);
-    return PLOT_LEFT + share * (PLOT_RIGHT - PLOT_LEFT);
+    return (double)PLOT_LEFT + share * (PLOT_RIGHT - PLOT_LEFT);
 }
 
 static int top_of(size_t row)

@@ -31,7 +31,7 @@ void run_hold(const struct options *options)
         *block = (struct held){newest_held, newest_held ? newest_held->next : NULL};
         newest_held = block;
     }
-    double extra_bytes = (committed_bytes() - before) / (double)count - HELD_SIZE;
+    double extra_bytes = (committed_bytes() - before) / (double)count - (double)HELD_SIZE;
     printf(RESULT_PREFIX "%.2f %.6f\n", extra_bytes, clock_seconds());
 }
 

@@ -26,7 +26,8 @@ static uint32_t event_count, free_slot_count, slot_count;
 static struct entry *entry_for(const void *address)
 {
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15U;
-    size_t i = (size_t)((uintptr_t)address * golden_ratio >> (sizeof golden_ratio * CHAR_BIT - TABLE_BITS));
+    size_t i =
+        (size_t)((uintptr_t)address * golden_ratio >> (sizeof golden_ratio * __CHAR_BIT__ - TABLE_BITS));
     while (entries[i].address && entries[i].address != address)
         i = (i + 1) % TABLE_SIZE;
     return &entries[i];

@@ -63,7 +63,7 @@ static double commit_per_idle_thread(void)
     for (int i = 0; i < IDLE_THREADS; i++)
         CloseHandle(start_thread(idle, started));
     barrier_wait(started);
-    return (committed_bytes() - before) / IDLE_THREADS;
+    return (committed_bytes() - before) / (double)IDLE_THREADS;
 }
 
 static void note_bare_threads(void)

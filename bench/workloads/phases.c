@@ -137,7 +137,7 @@ static double tail_latency(void *state)
     size_t bin = LATENCY_BINS;
     for (size_t slower = 0; slower <= calls / CALLS_PER_SLOW_CALL;)
         slower += calls_by_latency[--bin];
-    return (double)(bin + 1) * TICKS_PER_BIN * tick * NANOSECONDS_PER_SECOND;
+    return (double)((bin + 1) * TICKS_PER_BIN) * tick * NANOSECONDS_PER_SECOND;
 }
 
 const struct workload lifetimes_workload = {
