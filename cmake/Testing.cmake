@@ -8,6 +8,8 @@ set(CRTHEAP_TEST_TIMEOUT 180)
 if(WIN32)
     enable_language(CXX)
     set(CMAKE_CXX_STANDARD 17)
+    # gcc's default, but not clang's for MinGW.
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsized-deallocation>)
     include_directories("${PROJECT_SOURCE_DIR}/wine-tests")
     include("${CMAKE_CURRENT_LIST_DIR}/Programs.cmake")
     if(CRTHEAP_ARCH STREQUAL x64)

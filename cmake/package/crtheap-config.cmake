@@ -25,6 +25,9 @@ endif()
 crtheap_import_dll(redirect crtheap.dll crtheap-redirect.lib)
 set_property(TARGET crtheap::redirect PROPERTY INTERFACE_SOURCES "${crtheap_ROOT_DIR}/lib/crtheap-redirect.obj")
 
+add_library(crtheap::operators INTERFACE IMPORTED)
+set_property(TARGET crtheap::operators PROPERTY INTERFACE_SOURCES "${crtheap_ROOT_DIR}/include/crtheap/operators.cpp")
+
 add_executable(crtheap::command IMPORTED)
 set_property(TARGET crtheap::command PROPERTY IMPORTED_LOCATION "${crtheap_ROOT_DIR}/bin/crtheap.exe")
 

@@ -10,4 +10,4 @@ add_custom_target(demo_programs)
 add_dependencies(demo_programs demo-cxx demo-trees demo-greet bench crtheap_cli)
 
 # Never built: this gives clang-tidy the flags for the other examples.
-add_library(other_examples OBJECT EXCLUDE_FROM_ALL ../side-by-side/hello.c ../checked/dump_leaks.c)
+add_library(other_examples OBJECT EXCLUDE_FROM_ALL ../side-by-side/hello.c ../side-by-side/hello.cpp ../checked/dump_leaks.c)

@@ -1,7 +1,7 @@
 #!/bin/bash
-# Follows a page as a new user would: runs each command of its `sh` blocks in a new folder outside the checkout,
-# with the package unpacked at $CRTHEAP. A command must exit 0, unless its comment says `exits N`, and must print
-# whatever its comment quotes after `prints`.
+# Follows a page as a new user would: runs its `sh` blocks, and lines that start with "$ ", in a new folder outside
+# the checkout, with the package unpacked at $CRTHEAP. A command must exit 0, unless its comment says `exits N`, and
+# must print whatever its comment quotes after `prints`. A PREPARE.md among the files copied is followed first.
 #
 # usage: follow-page.sh PAGE PACKAGE.zip FOLDER-NAME [FILE-TO-COPY...]
 set -euo pipefail
@@ -26,12 +26,13 @@ wrap_wine() {
     PATH=$sandbox/path:$PATH
 }
 
-# The pages are written for x64.
+# The pages are written for x64. Their build.sh commands are those that CI itself runs.
 commands() {
     local for_x86='s/x86_64-/i686-/g'
     [[ $package == *-x86.zip ]] || for_x86=
     # shellcheck disable=SC2016 # These backquotes are Markdown's.
-    sed -n '/^```sh$/,/^```$/{/^```/!p}' "$page" | sed -e ':join' -e '/\\$/{N;s/\\\n//;bjoin}' -e "$for_x86"
+    sed -n -e '/^```sh$/,/^```$/{/^```/!p}' -e 's/^\$ //p' "$1" |
+        sed -e ':join' -e '/\\$/{N;s/\\\n//;bjoin}' -e '/\.\/build\.sh\|^git clone/d' -e "$for_x86"
 }
 
 follow() {
@@ -47,6 +48,18 @@ follow() {
     fi
 }
 
+follow_page() {
+    local lines line
+    mapfile -t lines < <(commands "$1")
+    if [ ${#lines[@]} -eq 0 ]; then
+        echo "$1 shows no commands"
+        exit 1
+    fi
+    for line in "${lines[@]}"; do
+        follow "$line"
+    done
+}
+
 unpack_package
 wrap_wine
 export CRTHEAP CRTHEAP_SOURCE
@@ -54,11 +67,5 @@ mkdir "$sandbox/project"
 cp -r "$@" "$sandbox/project"
 cd "$sandbox/project"
 
-mapfile -t lines < <(commands)
-if [ ${#lines[@]} -eq 0 ]; then
-    echo "$page shows no commands"
-    exit 1
-fi
-for line in "${lines[@]}"; do
-    follow "$line"
-done
+[ ! -e PREPARE.md ] || follow_page PREPARE.md
+follow_page "$page"

@@ -103,13 +103,54 @@ static void heap_dlls_import_only_kernel32_and_ntdll(void **state)
     }
 }
 
-static void the_debug_heap_has_every_release_export(void **state)
+/* The table rows of a page between two headings. */
+static char *documented(const char *page, const char *from, const char *to)
+{
+    char *start = strstr(read_file(source_path(page), NULL), from);
+    assert_non_null(start);
+    char *end = strstr(start, to);
+    assert_non_null(end);
+    *end = '\0';
+    char *rows = formatted("%s", "");
+    for (char *line = strtok(start, "\n"); line; line = strtok(NULL, "\n")) {
+        if (line[0] == '|')
+            rows = formatted("%s%s\n", rows, line);
+    }
+    return rows;
+}
+
+/* The pages name each C export in backquotes, and describe the decorated ones, which are counted. */
+static void assert_exports(const char *dll, const char *rows, DWORD expected_decorated)
+{
+    char *image = map(dll);
+    DWORD decorated = 0;
+    assert_int_equal(exports_of(image)->NumberOfFunctions, exports_of(image)->NumberOfNames);
+    for (DWORD i = 0; i < exports_of(image)->NumberOfNames; i++) {
+        const char *name = export_name(image, i);
+        if (name[0] == '?')
+            decorated++;
+        else if (!strstr(rows, formatted("`%s`", name)))
+            fail_msg("%s exports %s, which is not documented", dll, name);
+    }
+    assert_int_equal(decorated, expected_decorated);
+
+    for (const char *quote = strchr(rows, '`'); quote; quote = strchr(strchr(quote + 1, '`') + 1, '`')) {
+        char *name = formatted("%.*s", (int)strcspn(quote + 1, "`"), quote + 1);
+        bool is_c_name = !strpbrk(name, " ([.") && strcmp(name, "new") != 0;
+        if (is_c_name && !GetProcAddress((HMODULE)image, name))
+            fail_msg("%s lacks %s, which is documented", dll, name);
+    }
+}
+
+static void exports_are_exactly_those_documented(void **state)
 {
     (void)state;
-    char *release = map("crtheap.dll");
-    HMODULE debug = (HMODULE)map("crtheapd.dll");
-    for (DWORD i = 0; i < exports_of(release)->NumberOfNames; i++)
-        assert_non_null(GetProcAddress(debug, export_name(release, i)));
+    enum { OPERATORS = 20, REST_OF_NEW = 3, HANDLER_AND_MODE = 5, DEBUG_OPERATORS = 8 };
+    const DWORD decorated = OPERATORS + REST_OF_NEW + HANDLER_AND_MODE;
+    const char *release = documented("docs/exports.md", "## C functions", "## g++");
+    const char *debug = documented("docs/crtdbg.md", "## Functions", "\n## ");
+    assert_exports("crtheap.dll", release, decorated);
+    assert_exports("crtheapd.dll", formatted("%s%s", release, debug), decorated + DEBUG_OPERATORS);
 }
 
 /* Wine starts a program whose imports are misspelled, so each is looked up. */
@@ -167,7 +208,7 @@ int main(void)
         cmocka_unit_test(windows_may_run_our_exception_handlers),
         cmocka_unit_test(heap_dlls_have_static_tls_and_ordinal_one),
         cmocka_unit_test(heap_dlls_import_only_kernel32_and_ntdll),
-        cmocka_unit_test(the_debug_heap_has_every_release_export),
+        cmocka_unit_test(exports_are_exactly_those_documented),
         cmocka_unit_test(the_import_library_serves_both_kinds_of_linker),
         cmocka_unit_test(images_have_version_resources),
     };
