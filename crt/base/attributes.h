@@ -5,6 +5,13 @@
 #define NOINLINE __attribute__((noinline))
 #define COLD __attribute__((noinline, cold))
 
+/* Checks the format at that position. It needs <stdio.h>. */
+#ifdef __MINGW32__
+#define PRINTF_LIKE(position) __attribute__((format(__MINGW_PRINTF_FORMAT, position, (position) + 1)))
+#else
+#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
+#endif
+
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 

@@ -111,7 +111,6 @@ enum finding_moment {
     FINDING_AT_ACCESS,   /* the first frame of fault_stack is the very instruction */
     FINDING_AT_RELEASE,  /* in free, delete or realloc of this block */
     FINDING_AT_EVICTION, /* as the block left the quarantine, during the release of another */
-    FINDING_AT_CHECK,    /* in _CrtCheckMemory, _heapchk or another call that examines blocks */
     FINDING_AT_EXIT,     /* there is no fault_stack */
 };
 

@@ -69,7 +69,7 @@ static int report_and_exit_code(struct check *check, int program_code)
     return report->failure ? EXIT_SYSTEM_ERROR : failure;
 }
 
-/* The x86 command sees neither the 64-bit system DLLs nor, under Wine, a 64-bit PDB, so it has the x64 one
+/* The x86 command sees neither the 64-bit system DLLs nor 64-bit debug information, so it has the x64 one
  * make such a report. The options, and the folder among them, are in the environment since the launch. */
 static bool report_through_x64_command(int *exit_code)
 {

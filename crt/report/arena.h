@@ -2,15 +2,11 @@
  * command says so and ends. */
 #pragma once
 
+#include "base/attributes.h"
+
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
-
-#ifdef __MINGW_PRINTF_FORMAT
-#define PRINTF_LIKE(position) __attribute__((format(__MINGW_PRINTF_FORMAT, position, (position) + 1)))
-#else
-#define PRINTF_LIKE(position) __attribute__((format(printf, position, (position) + 1)))
-#endif
 
 /* All zero is an empty arena. */
 struct arena {

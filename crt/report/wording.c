@@ -167,7 +167,6 @@ static const char *fault_title(const struct findings_finding *facts)
         [FINDING_AT_ACCESS] = "happened",
         [FINDING_AT_RELEASE] = "found when it was released",
         [FINDING_AT_EVICTION] = "found later, when another block was released",
-        [FINDING_AT_CHECK] = "found by a heap check",
         [FINDING_AT_EXIT] = "found at exit",
     };
     switch (facts->kind) {

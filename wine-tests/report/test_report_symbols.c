@@ -1,10 +1,5 @@
 /* Frames get their names from each kind of debug information. */
-#include "pe/image.h"
-#include "report/stream.h"
-#include "support/files.h"
-#include "support/memory.h"
-#include "support/process.h"
-#include "support/test.h"
+#include "command/fixtures.h"
 
 /* Only the x64 unwind table proves that an address lies inside an export. */
 #define EXPORT(name) (sizeof(void *) == 8 ? "#0 " name : "#0 near " name)
@@ -83,39 +78,17 @@ static void a_replaced_dll_gives_offsets_and_not_wrong_names(void **state)
     assert_contains(report, "plugin.dll has changed since it was loaded");
 }
 
-/* Reports a leak made at the entry point of a file, which does not have to run. */
-static const char *report_on_entry_point(const char *name)
-{
-    size_t size;
-    const char *path = bin_path(name);
-    const char *bytes = read_file(path, &size);
-    pe_image image;
-    assert_int_equal(pe_open(&image, bytes, size, PE_LAYOUT_FILE), PE_OK);
-    assert_int_not_equal(pe_pointer_size(&image), sizeof(void *));
-
-    struct stream stream = {0};
-    stream_add_process(&stream, 1, name);
-    struct findings_module module = {.id = 1,
-                                     .image_size = image.optional->image_size,
-                                     .time_stamp = image.file->timestamp,
-                                     .checksum = image.optional->checksum};
-    stream_add(&stream, FINDINGS_MODULE, &module, sizeof(module), path, strlen(path));
-    stream_add_stack(&stream, 1, AT(1, image.optional->entry_point + 1));
-    stream_add_leak(&stream, FINDING_DIRECT_LEAK, 1, 1);
-    stream_add_end(&stream, FINDINGS_SCANNED, 1);
-    write_file("one" FINDINGS_EXTENSION, stream.bytes, stream.size);
-    return run_command("crtheap.exe check --findings=.").err;
-}
-
 static void the_other_architecture_resolves(void **state)
 {
     (void)state;
-    assert_contains(report_on_entry_point("report_foreign_dwarf.exe"),
-                    "foreign.c:101 (report_foreign_dwarf.exe+0x");
-    /* The x86 command leaves a 64-bit program's report to the x64 one. */
-    if (sizeof(void *) == 8)
-        assert_contains(report_on_entry_point("report_foreign_pdb.exe"),
-                        "foreign.c:101 (report_foreign_pdb.exe+0x");
+    const char *program = other_bin_path("report_leaky.exe");
+    assert_contains(report_of(program, "leak 0"), "leaky.c:200 (report_leaky.exe+0x");
+    assert_contains(report_of(other_bin_path("report_leaky_msvc.exe"), ""), "leaky_msvc.cpp:200 (");
+
+    struct run run = run_command("crtheap.exe check --junit other.xml -- \"%s\" clean 7", program);
+    assert_exit_code(run, 7);
+    assert_contains(run.err, "no findings");
+    assert_contains(read_file("other.xml", NULL), "failures=\"0\"");
 }
 
 int main(void)

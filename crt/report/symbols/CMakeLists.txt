@@ -12,6 +12,12 @@ if(NOT CRTHEAP_DOWNLOADS)
     return()
 endif()
 
+if(CRTHEAP_DEVELOPER)
+    # So that it is compiled and linted somewhere.
+    crtheap_add_library(symbols_without_dwarf dwarf_absent.c)
+    set_target_properties(crtheap_symbols_without_dwarf PROPERTIES EXCLUDE_FROM_ALL OFF)
+endif()
+
 # libbacktrace has no releases of its own. gdb's source carries it.
 crtheap_fetch_source(gdb gdb DEBIAN gdb_13.*.orig.tar.xz URL https://ftp.gnu.org/gnu/gdb/gdb-13.1.tar.xz
     SHA256 115ad5c18d69a6be2ab15882d365dda2a2211c14f480b3502c6eba576e2e95a0

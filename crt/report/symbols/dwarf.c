@@ -1,14 +1,10 @@
 /* What MinGW compilers leave in the image itself, DWARF and the COFF symbol table, through libbacktrace. */
 #include "report/symbols/sources.h"
 
-#include <fcntl.h>
-#include <io.h>
-
-/* Last, because it changes uintptr_t. */
-#include <config.h>
-
 #include <backtrace.h>
+#include <fcntl.h>
 #include <internal.h>
+#include <io.h>
 
 /* These two stand in for the library's posix.c, which cannot open a UTF-8 path, and which would go on to try
  * the command's own file. */
@@ -44,12 +40,12 @@ static struct backtrace_state *state_of(struct lookup *lookup)
     return file->backtrace;
 }
 
-static uint64_t address_of(const struct lookup *lookup)
+static uintptr_t address_of(const struct lookup *lookup)
 {
-    return pe_preferred_base(&lookup->file->image) + lookup->rva;
+    return (uintptr_t)pe_preferred_base(&lookup->file->image) + lookup->rva;
 }
 
-static int add_line(void *data, uint64_t address, const char *file, int line, const char *function)
+static int add_line(void *data, uintptr_t address, const char *file, int line, const char *function)
 {
     (void)address;
     if (file || function)
@@ -57,7 +53,7 @@ static int add_line(void *data, uint64_t address, const char *file, int line, co
     return 0;
 }
 
-static void add_function(void *data, uint64_t address, const char *function, uint64_t start, uint64_t size)
+static void add_function(void *data, uintptr_t address, const char *function, uintptr_t start, uintptr_t size)
 {
     (void)size;
     struct lookup *lookup = data;
