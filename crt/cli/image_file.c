@@ -3,14 +3,12 @@
 #include "base/bits.h"
 #include "cli/output.h"
 #include "pe/imports.h"
-#include "pe/locate.h"
 
-/* A 32-bit command has no room to map all of a large installer, most of which is trailing data. */
-#define MAX_VIEW (PE_THIS_IS_64 ? SIZE_MAX : 768 * MIB)
+#define FIRST_VIEW_SIZE (16 * MIB)
 
 static const struct problem no_problem = {0, NULL};
 
-static struct problem problem_of(pe_status status, bool is_whole)
+static struct problem problem_of(pe_status status)
 {
     switch (status) {
     case PE_OK:
@@ -18,11 +16,26 @@ static struct problem problem_of(pe_status status, bool is_whole)
     case PE_NOT_PE:
         return (struct problem){EXIT_BAD_IMAGE, "not a Windows program (it has no PE header)"};
     case PE_TRUNCATED:
-        if (!is_whole)
-            return (struct problem){EXIT_UNSUPPORTED, "too large for the x86 command; use the x64 one"};
         return (struct problem){EXIT_BAD_IMAGE, "the file is truncated"};
     default:
         return (struct problem){EXIT_BAD_IMAGE, "the PE headers are damaged"};
+    }
+}
+
+/* A 32-bit command has no room to map all of a large installer, so the view grows only until it holds the
+ * sections. */
+static struct problem view_sections(struct image_file *file, HANDLE mapping)
+{
+    for (uint64_t wanted = FIRST_VIEW_SIZE;; wanted *= 2) {
+        size_t size = (size_t)(wanted < file->size ? wanted : file->size);
+        const void *view = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, size);
+        if (!view)
+            return (struct problem){EXIT_CANNOT_READ, last_error_text()};
+        pe_status status = pe_open(&file->image, view, size, PE_LAYOUT_FILE);
+        if (status != PE_TRUNCATED || size == file->size)
+            return problem_of(status);
+        UnmapViewOfFile(view);
+        file->image.bytes = NULL;
     }
 }
 
@@ -35,14 +48,10 @@ static struct problem map_image(struct image_file *file)
     if (file->size == 0)
         return (struct problem){EXIT_BAD_IMAGE, "not a Windows program (the file is empty)"};
 
-    size_t view_size = file->size < MAX_VIEW ? (size_t)file->size : MAX_VIEW;
     HANDLE mapping = CreateFileMappingW(file->handle, NULL, PAGE_READONLY, 0, 0, NULL);
     if (!mapping)
         return (struct problem){EXIT_CANNOT_READ, last_error_text()};
-    const void *view = MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, view_size);
-    struct problem problem =
-        view ? problem_of(pe_open(&file->image, view, view_size, PE_LAYOUT_FILE), view_size == file->size)
-             : (struct problem){EXIT_CANNOT_READ, last_error_text()};
+    struct problem problem = view_sections(file, mapping);
     CloseHandle(mapping);
     return problem;
 }
@@ -108,7 +117,7 @@ static struct problem check_program(const pe_image *image)
     if (subsystem != PE_SUBSYSTEM_CONSOLE && subsystem != PE_SUBSYSTEM_GUI)
         return (struct problem){EXIT_UNSUPPORTED, "neither a console nor a GUI program"};
     if (!(image->file->characteristics & PE_FILE_EXECUTABLE) || image->directory_count <= PE_DIRECTORY_IMPORT)
-        return problem_of(PE_MALFORMED, true);
+        return problem_of(PE_MALFORMED);
     return no_problem;
 }
 

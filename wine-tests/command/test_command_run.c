@@ -202,6 +202,23 @@ static void unix_paths_work_under_wine(void **state)
                   OWN " ours");
 }
 
+static void a_large_installer_starts(void **state)
+{
+    (void)state;
+    enum { SECTION_SIZE = 40 << 20, FILE_SIZE = 1500 << 20 };
+    struct edited file = load_image(SUBJECT);
+    pe_section *last = (pe_section *)&file.image.sections[file.image.section_count - 1];
+    last->raw_size = last->virtual_size = SECTION_SIZE;
+    ((pe_optional_header *)file.image.optional)->image_size = last->rva + SECTION_SIZE;
+    write_file("large.exe", file.bytes, file.size);
+    HANDLE handle = CreateFileW(L"large.exe", GENERIC_WRITE, 0, NULL, OPEN_EXISTING, 0, NULL);
+    SetFilePointer(handle, FILE_SIZE, NULL, FILE_BEGIN);
+    assert_true(SetEndOfFile(handle) && CloseHandle(handle));
+    struct run run = run_command("crtheap.exe run large.exe");
+    DeleteFileW(L"large.exe");
+    expect_output(run, OWN " ours");
+}
+
 static void a_bare_name_is_looked_for_on_path(void **state)
 {
     (void)state;
@@ -232,6 +249,7 @@ int main(void)
         cmocka_unit_test(the_program_may_have_any_name),
         cmocka_unit_test(our_own_folder_may_have_any_name),
         cmocka_unit_test(unix_paths_work_under_wine),
+        cmocka_unit_test(a_large_installer_starts),
         cmocka_unit_test(a_bare_name_is_looked_for_on_path),
     };
     return cmocka_run_group_tests(tests, bring_subject, NULL);
