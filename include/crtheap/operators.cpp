@@ -35,7 +35,9 @@ template <class Attempt> __attribute__((noinline)) static void *retry(Attempt at
 template <class Attempt> static void *or_throw(Attempt attempt)
 {
     void *block = attempt();
-    if (__builtin_expect(block != nullptr, 1) || (block = retry(attempt)) != nullptr)
+    if (__builtin_expect(block == nullptr, 0))
+        block = retry(attempt);
+    if (block != nullptr)
         return block;
 #ifdef __cpp_exceptions
     throw std::bad_alloc();

@@ -18,6 +18,11 @@ static void *announced(uintptr_t address)
     return pointer;
 }
 
+static void *middle_of(void *block)
+{
+    return announced((uintptr_t)block + size / 2);
+}
+
 static DWORD WINAPI free_here(void *block)
 {
     free(block);
@@ -66,9 +71,9 @@ static void misuse_own_block(const char *name)
     else if (strcmp(name, "measure-freed") == 0)
         twice(malloc(size), free_on_this_thread, measure);
     else if (strcmp(name, "free-inside") == 0)
-        free(announced((uintptr_t)malloc(size) + size / 2));
+        free(middle_of(malloc(size)));
     else if (strcmp(name, "free-inside-there") == 0)
-        free_on_another_thread(announced((uintptr_t)malloc(size) + size / 2));
+        free_on_another_thread(middle_of(malloc(size)));
     else if (strcmp(name, "aligned-free-twice") == 0)
         twice(_aligned_malloc(size, ALIGNMENT), _aligned_free, _aligned_free);
     else if (strcmp(name, "offset-free-twice") == 0)

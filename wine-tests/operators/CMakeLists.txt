@@ -16,7 +16,7 @@ foreach(dll IN ITEMS crtheap crtheapd)
 
     add_library(gcc_on_${dll} OBJECT EXCLUDE_FROM_ALL gcc_program.cpp language.cpp
         "${PROJECT_SOURCE_DIR}/include/crtheap/operators.cpp")
-    target_compile_options(gcc_on_${dll} PRIVATE ${CRTHEAP_WARNINGS} -fno-builtin)
+    target_compile_options(gcc_on_${dll} PRIVATE ${CRTHEAP_WARNINGS} -fno-builtin -fsized-deallocation)
     foreach(linkage IN ITEMS static shared)
         add_executable(gcc_${linkage}_on_${dll} $<TARGET_OBJECTS:gcc_on_${dll}>)
         target_link_libraries(gcc_${linkage}_on_${dll} PRIVATE ${dll})
