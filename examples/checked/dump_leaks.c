@@ -6,5 +6,5 @@
 int main(void)
 {
     _CrtSetDbgFlag(_CRTDBG_ALLOC_MEM_DF | _CRTDBG_LEAK_CHECK_DF);
-    return malloc(100) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return malloc(100) ? EXIT_SUCCESS : EXIT_FAILURE; /* NOLINT(clang-analyzer-unix.Malloc): the leak */
 }
