@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#define PRINTF_LIKE(position) __attribute__((format(__MINGW_PRINTF_FORMAT, position, (position) + 1)))
+#include "base/attributes.h"
 
 void *allocate_zeroed(size_t count, size_t size);
 char *format(const char *pattern, ...) PRINTF_LIKE(1);
