@@ -73,7 +73,7 @@ static void remember(const uintptr_t *anchor, const void *caller, const struct u
     set->anchors[way] = NULL;
     for (size_t i = 0; i < trail->count; i++) {
         ptrdiff_t offset = trail->words[i] - anchor;
-        if (offset > UINT16_MAX)
+        if (offset > (ptrdiff_t)UINT16_MAX)
             return;
         if (offset >= 0) { /* the rest are in the frames of this very call */
             memo->offsets[memo->count] = (uint16_t)offset;

@@ -14,7 +14,7 @@ void *os_reserve(size_t size);
 /* The same for a reservation that is never given back: it is kept from splitting a small address space. */
 void *os_reserve_lasting(size_t size);
 
-/* Makes later reservations take the highest free addresses. Windows only; call it before threads start. */
+/* Makes later reservations take high addresses. Windows only; call it before threads start. */
 void os_reserve_from_the_top(void);
 
 /* Gives back one whole reservation, committed or not. */

@@ -1,5 +1,6 @@
 #include "os/os.h"
 
+#include <stdatomic.h>
 #include <windows.h>
 #include <winternl.h>
 
@@ -21,16 +22,30 @@ static bool virtual_free(void *start, size_t size, DWORD type)
     return done;
 }
 
-static DWORD reservation_type = MEM_RESERVE;
+static bool from_the_top;
+
+/* Wine's idea of the top lies below 2 GiB. The addresses wrap, which keeps the engine's map of them small. */
+static void *reserve_far_up(size_t size)
+{
+#ifdef _WIN64
+    const uintptr_t window_start = 0x5A5A00000000;
+    const size_t window_size = (size_t)1 << 38;
+    static atomic_size_t used;
+    void *start = (void *)(window_start + atomic_fetch_add(&used, size) % window_size);
+    if (virtual_alloc(start, size, MEM_RESERVE) != NULL)
+        return start;
+#endif
+    return virtual_alloc(NULL, size, MEM_RESERVE | MEM_TOP_DOWN);
+}
 
 void *os_reserve(size_t size)
 {
-    return virtual_alloc(NULL, size, reservation_type);
+    return from_the_top ? reserve_far_up(size) : virtual_alloc(NULL, size, MEM_RESERVE);
 }
 
 void os_reserve_from_the_top(void)
 {
-    reservation_type |= MEM_TOP_DOWN;
+    from_the_top = true;
 }
 
 void *os_reserve_lasting(size_t size)

@@ -23,7 +23,7 @@ static void do_nothing(void)
 SCENARIO everywhere(void)
 {
     static _Thread_local void *per_thread;
-    kept[0] = (char *)malloc(100) + 99;
+    kept[0] = (char *)opaque(malloc(100)) + 99;
     kept[1] = malloc(0); /* NOLINT(clang-analyzer-optin.portability.UnixAPI): the case under test */
     kept[2] = _aligned_malloc(100, 256);
     keep_in(kept[2]);

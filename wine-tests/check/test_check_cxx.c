@@ -36,7 +36,7 @@ static void an_uncaught_exception_is_a_finding(void **program)
 {
     struct run run = check(program, "uncaught");
     assert_exit_code(run, FOUND_SOMETHING);
-    #ifdef _WIN64
+#ifdef _WIN64
     assert_line(run.err, "happened", "thrown");
 #else
     /* libstdc++ keeps no frame pointers and reaches abort by an indirect call, which hides the thrower. */
