@@ -1,0 +1,29 @@
+include(../msvc/client.cmake)
+
+# The one program without _DEBUG.
+crtheap_add_program(crtdbg_c_release SOURCES c_program.c)
+target_compile_options(crtdbg_c_release PRIVATE -w)
+
+add_library(crtdbg_user INTERFACE)
+target_compile_definitions(crtdbg_user INTERFACE _DEBUG)
+target_link_libraries(crtdbg_user INTERFACE crtheapd)
+
+crtheap_add_program(crtdbg_plugin DLL SOURCES plugin.c LINK crtdbg_user)
+crtheap_add_test(test_crtdbg SOURCES test_crtdbg.c blocks.c damage.c library.c reports.c state.c threads.c
+    RUNTIME ucrt LINK crtdbg_user ALSO_MICROSOFT DEPENDS crtdbg_plugin)
+
+crtheap_add_program(crtdbg_c RUNTIME msvcrt SOURCES c_program.c LINK crtdbg_user)
+crtheap_add_program(crtdbg_c_ucrt RUNTIME ucrt SOURCES c_program.c LINK crtdbg_user)
+crtheap_add_program(crtdbg_cxx SOURCES cxx_program.cpp "${PROJECT_SOURCE_DIR}/include/crtheap/operators.cpp"
+    LINK crtdbg_user)
+target_compile_options(crtdbg_cxx PRIVATE -fsized-deallocation)
+crtheap_add_test(test_crtdbg_programs SOURCES test_programs.c
+    DEPENDS crtdbg_c crtdbg_c_ucrt crtdbg_c_release crtdbg_cxx)
+
+crtheap_add_msvc_client(crtdbg_msvc SOURCES msvc_program.cpp LINK crtheapd OPTIONS -D_DEBUG)
+crtheap_add_msvc_imports(mdd_ucrtbased ucrtbased.dll ../msvc/ucrtbase.def mdd_ucrtbase.def)
+crtheap_add_msvc_imports(mdd_vcruntime vcruntime140d.dll ../msvc/vcruntime140.def mdd_vcruntime.def)
+crtheap_add_msvc_program(crtdbg_mdd SOURCES mdd_program.cpp ../msvc/client.cpp
+    LINK mdd_ucrtbased mdd_vcruntime client_kernel32 OPTIONS -D_DEBUG)
+crtheap_add_test(test_crtdbg_msvc SOURCES test_msvc_programs.c LINK crtheap_pe ALSO_MICROSOFT
+    DEPENDS crtdbg_msvc crtdbg_mdd stand_ins)
