@@ -45,7 +45,7 @@ bool list_holds(struct block_list *list, const struct debug_block *block)
     if (!block || block_holding(block) != block)
         return false;
     const struct debug_block *newer = block_of_header(block->header.newer);
-    return (!newer || is_readable(newer)) && *list_link_to(list, block) == &block->header;
+    return (!newer || is_readable(newer)) && list_has_link_to(list, block);
 }
 
 void list_absorb(struct block_list *list, uint8_t shard, struct block_list *source)

@@ -35,13 +35,19 @@ static inline void list_put(struct block_list *list, struct debug_block *block, 
         older->newer = &block->header;
 }
 
+/* A neighbour whose record is overwritten cannot confirm the link, and is not asked to. */
+static inline bool list_has_link_to(struct block_list *list, const struct debug_block *block)
+{
+    const struct debug_block *newer = block_of_header(block->header.newer);
+    return *list_link_to(list, block) == &block->header || (newer && !block_is_sealed(newer));
+}
+
 /* Does nothing to a block that is in no list. */
 static inline void list_remove(struct block_list *list, struct debug_block *block)
 {
-    struct block_header **link = list_link_to(list, block);
-    if (*link != &block->header)
+    if (!list_has_link_to(list, block))
         return;
-    *link = block->header.older;
+    *list_link_to(list, block) = block->header.older;
     if (block->header.older)
         block->header.older->newer = block->header.newer;
     atomic_signal_fence(memory_order_seq_cst);

@@ -5,6 +5,7 @@
 #include <windows.h>
 
 #include "base/atomics.h"
+#include "os/thread_slot.h"
 
 struct lock {
     _Atomic DWORD holder; /* a thread id, or 0 */
@@ -14,13 +15,7 @@ struct lock {
 static inline DWORD current_thread_id(void)
 {
     enum { OFFSET = 9 * sizeof(void *) };
-    DWORD id;
-#ifdef _WIN64
-    __asm__ volatile("movl %%gs:%c1, %0" : "=r"(id) : "i"(OFFSET));
-#else
-    __asm__ volatile("movl %%fs:%c1, %0" : "=r"(id) : "i"(OFFSET));
-#endif
-    return id;
+    return (DWORD)(uintptr_t)thread_environment_read(OFFSET);
 }
 
 static inline bool lock_try(struct lock *lock)

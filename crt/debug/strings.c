@@ -86,9 +86,12 @@ static int environment_value(const struct width *width, void **value, size_t *co
         host_invalid_parameter(call->caller);
         return HOST_EINVAL;
     }
+    int *(*errno_location)(void) = runtime_function("_errno", call->caller);
     /* The first round learns the length. Another follows if the variable grows meanwhile. */
     for (size_t capacity = 0;; capacity = *count) {
+        int errno_before = *errno_location();
         read(count, *value, capacity, name);
+        *errno_location() = errno_before; /* Wine's takes a question about the length for an error */
         if (*count != 0 && *count <= capacity)
             return 0;
         api_free(*value, call);

@@ -25,5 +25,5 @@ crtheap_add_msvc_imports(mdd_ucrtbased ucrtbased.dll ../msvc/ucrtbase.def mdd_uc
 crtheap_add_msvc_imports(mdd_vcruntime vcruntime140d.dll ../msvc/vcruntime140.def mdd_vcruntime.def)
 crtheap_add_msvc_program(crtdbg_mdd SOURCES mdd_program.cpp ../msvc/client.cpp
     LINK mdd_ucrtbased mdd_vcruntime client_kernel32 OPTIONS -D_DEBUG)
-crtheap_add_test(test_crtdbg_msvc SOURCES test_msvc_programs.c LINK crtheap_pe ALSO_MICROSOFT
-    DEPENDS crtdbg_msvc crtdbg_mdd stand_ins)
+crtheap_add_test(test_crtdbg_msvc SOURCES test_msvc_programs.c LINK crtheap_pe crtheap_base ntdll
+    ALSO_MICROSOFT DEPENDS crtdbg_msvc crtdbg_mdd stand_ins)

@@ -66,13 +66,13 @@ static void the_macros_report(void **state)
     _RPTW5(_CRT_WARN, L"%d%d%d%d%d", 1, 2, 3, 4, 5);
     assert_string_equal(take_reports(), "100%|12|w%|12345");
 
-    const char *here = formatted("%s(%d) : ", __FILE__, __LINE__ + 1);
-    _ASSERT(0), _ASSERTE(5 % 5), _ASSERT_EXPR(0, L"why"), _RPTF1(_CRT_WARN, "%d", 6),
-        _RPTFW0(_CRT_WARN, L"7");
-    assert_string_equal(
-        take_reports(),
-        formatted("%sAssertion failed!\n%sAssertion failed: 5 %% 5\n%sAssertion failed: why\n%s6%s7", here,
-                  here, here, here, here));
+#define REPORTS(macro, text) \
+    macro, assert_string_equal(take_reports(), formatted("%s(%d) : %s", __FILE__, __LINE__, text))
+    REPORTS(_ASSERT(0), "Assertion failed!\n");
+    REPORTS(_ASSERTE(5 % 5), "Assertion failed: 5 % 5\n");
+    REPORTS(_ASSERT_EXPR(0, L"why"), "Assertion failed: why\n");
+    REPORTS(_RPTF1(_CRT_WARN, "%d", 6), "6");
+    REPORTS(_RPTFW0(_CRT_WARN, L"7"), "7");
 }
 
 static char calls[100];
