@@ -176,6 +176,8 @@ void *blocks_allocate(const struct block_request *request, const struct call *ca
 {
     verify_if_due();
     struct order order = {.request = request, .call = call, .type = call->block_type};
+    if (unlikely(is_library_code(call->caller)) && !call->typed && call->family == FAMILY_MALLOC)
+        order.type = USE_CRT;
     if (!admit(&order, NULL))
         return NULL;
     if (unlikely(!flag_is_set(_CRTDBG_ALLOC_MEM_DF)) && block_use(order.type) != USE_CRT)

@@ -94,19 +94,29 @@ int __cdecl _CrtSetReportHookW2(int operation, _CRT_REPORT_HOOKW hook);
 /* For the g++ operators: one attempt at a block that only delete, or delete[], may release. */
 void *__cdecl crtheap_debug_new(size_t size, int is_array, int type, const char *file, int line);
 
-/* Makes _CRT_BLOCKs of the nameless malloc blocks so far, once, if `module` is the program's image base. */
-void __cdecl crtheap_debug_adopt_startup(const void *module);
+/* Makes _CRT_BLOCKs of the nameless malloc blocks so far, and of those that the code from `libraries` up to
+ * `libraries_end` asks for later. Only the first call with the program's image base as `module` counts. */
+void __cdecl crtheap_debug_adopt_startup(const void *module, void (*libraries)(void),
+                                         void (*libraries_end)(void));
 
 /* MinGW's start-up code and libraries are linked into the program, so they too call the debug heap's malloc.
- * Their constructors run before the program's, and this is the first in each of its files. */
+ * Their constructors run before the program's. Their code follows the program's own in .text, from __main on,
+ * and the linker puts the .text$ sections after that. */
 #if defined(__MINGW32__) && __STDC_HOSTED__
 extern const char __image_base__[] __asm__("__image_base__");
-#ifdef __cplusplus
-static const int crtheap_startup __attribute__((unused)) = (crtheap_debug_adopt_startup(__image_base__), 0);
-#else
-__attribute__((constructor)) static void crtheap_startup(void)
+void __main(void);
+
+__attribute__((section(".text$0"), noinline)) static void crtheap_startup(void)
 {
-    crtheap_debug_adopt_startup(__image_base__);
+    crtheap_debug_adopt_startup(__image_base__, __main, crtheap_startup);
+}
+
+#ifdef __cplusplus
+static const int crtheap_started __attribute__((unused)) = (crtheap_startup(), 0);
+#else
+__attribute__((constructor)) static void crtheap_start(void)
+{
+    crtheap_startup();
 }
 #endif
 #endif

@@ -41,6 +41,11 @@ static void leak(void)
     memcpy(malloc(4), "lost", 4);
 }
 
+static void nameless_leak(void)
+{
+    memcpy((malloc)(4), "lost", 4);
+}
+
 static void overrun(void)
 {
     char *block = hidden(malloc(10));
@@ -187,6 +192,7 @@ int main(int count, char **arguments)
     } modes[] = {
         MODE(clean),
         MODE(leak),
+        MODE(nameless_leak),
         MODE(overrun),
         MODE(overrun_then_realloc),
         MODE(underrun),

@@ -102,6 +102,7 @@ static void leaks_are_named_by_file_and_line_at_exit(void **state)
 {
     (void)state;
     assert_one_leak(run_to_the_end("crtdbg_c leak"));
+    assert_one_leak(run_to_the_end("crtdbg_c nameless_leak"));
     assert_one_leak(run_to_the_end("crtdbg_cxx leak"));
 }
 
