@@ -72,7 +72,7 @@ static inline void *block_memory(const struct debug_block *block)
 
 static inline enum block_use block_use(int type)
 {
-    return (enum block_use)(type & UINT16_MAX);
+    return (enum block_use)(uint16_t)type;
 }
 
 static inline struct debug_block *block_of_header(const struct block_header *header)

@@ -2,8 +2,8 @@
 
 #include "debug/observer.h"
 
-/* How often a thread that finds every shard busy looks whether their holders have ended. */
-enum { INHERIT_INTERVAL = 256 };
+/* How often a thread that finds every shard busy yields, and looks whether their holder has ended. */
+enum { GIVE_WAY_INTERVAL = 256 };
 
 _Alignas(2 * CACHE_LINE) _Atomic uint32_t roster_last_request;
 THREAD_SLOT uintptr_t roster_home_shard = MAIN_SHARD;
@@ -22,7 +22,9 @@ void roster_return_request(uint32_t request)
 static void give_way(struct shard *home)
 {
     static _Atomic unsigned calls;
-    if (atomic_fetch_add(&calls, 1) % INHERIT_INTERVAL == 0 && lock_inherit(&home->lock)) {
+    if (atomic_fetch_add(&calls, 1) % GIVE_WAY_INTERVAL != 0)
+        return;
+    if (lock_inherit(&home->lock)) {
         list_mend(&home->list, shard_number(home));
         lock_release(&home->lock);
     }

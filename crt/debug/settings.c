@@ -27,7 +27,7 @@ int _CrtSetDbgFlag(int flags)
 {
     if (flags == _CRTDBG_REPORT_FLAG)
         return settings.flags;
-    if (flags & UINT16_MAX & ~KNOWN_FLAGS) {
+    if ((uint16_t)flags & ~KNOWN_FLAGS) {
         host_invalid_parameter(CALLER());
         return settings.flags;
     }
