@@ -162,8 +162,11 @@ static void break_on_request(void)
         free(malloc(1));
 }
 
+static volatile LONG busy_threads;
+
 static DWORD WINAPI keep_heap_busy(void *looking)
 {
+    InterlockedIncrement(&busy_threads);
     for (;;) {
         if (looking)
             (void)_CrtCheckMemory();
@@ -175,9 +178,17 @@ static DWORD WINAPI keep_heap_busy(void *looking)
 static void exit_while_busy(void)
 {
     memcpy(malloc(4), "lost", 4);
-    for (size_t i = 0; i < 4; i++)
-        CreateThread(NULL, 0, keep_heap_busy, (void *)(i % 2), 0, NULL);
-    Sleep(20);
+    HANDLE threads[4];
+    for (size_t i = 0; i < ARRAYSIZE(threads); i++)
+        threads[i] = CreateThread(NULL, 0, keep_heap_busy, (void *)(i % 2), 0, NULL);
+    do
+        Sleep(5);
+    while (busy_threads < (LONG)ARRAYSIZE(threads));
+    /* Stopped first, because Wine 8 can kill a running thread inside a lock of its own. */
+    for (size_t i = 0; i < ARRAYSIZE(threads); i++) {
+        SuspendThread(threads[i]);
+        GetThreadContext(threads[i], &(CONTEXT){.ContextFlags = CONTEXT_CONTROL});
+    }
 }
 
 // NOLINTEND(clang-analyzer-unix.*, clang-analyzer-core.*)
