@@ -1,6 +1,8 @@
 /* The part of <crtdbg.h> for programs built with _DEBUG. Include that, not this. */
 #pragma once
 
+#include "../crtheap.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -45,7 +45,7 @@ struct Throws {
 void clean()
 {
     std::ostringstream text;
-    text.imbue(std::locale(""));
+    text.imbue(std::locale(std::locale::classic(), new std::numpunct<char>));
     text << 1234.5 << std::string(100, 'x');
     std::cout << std::map<int, std::string>{{1, text.str()}}.size();
     std::free(std::malloc(1));

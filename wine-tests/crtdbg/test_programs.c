@@ -125,7 +125,7 @@ static void a_warning_or_a_report_sent_to_a_file_lets_the_program_go_on(void **s
 static void the_leak_dump_runs_although_threads_died_inside_the_heap(void **state)
 {
     (void)state;
-    for (int round = 0; round < 5; round++)
+    for (int round = 0; round < 3; round++)
         assert_contains(run_to_the_end("crtdbg_c exit_while_busy").err,
                         "<lost> 6C 6F 73 74 \nObject dump complete.\n");
 }

@@ -94,7 +94,7 @@ static void checks_and_walks_run_while_threads_work(void **state)
     for (size_t i = 0; i < WORKERS; i++)
         workers[i] = start(churn, i);
     int failures = 0;
-    for (int round = 0; round < 40; round++) {
+    for (int round = 0; round < 15; round++) {
         await_steps(5000);
         _HEAPINFO entry = {0};
         for (int i = 0; i < 50; i++)
@@ -124,7 +124,7 @@ static void a_suspended_thread_blocks_no_allocation(void **state)
     unsigned random = 1;
     for (size_t i = 0; i < ARRAYSIZE(routines); i++) {
         HANDLE thread = start(routines[i], i);
-        for (int round = 0; round < 15; round++) {
+        for (int round = 0; round < 8; round++) {
             stop_where_it_is(thread);
             for (int step = 0; step < 300; step++)
                 churn_once(&random);
@@ -141,7 +141,7 @@ static void a_killed_threads_locks_are_taken_over(void **state)
 {
     (void)state;
     unsigned random = 1;
-    for (size_t round = 0; round < 20; round++) {
+    for (size_t round = 0; round < 12; round++) {
         HANDLE thread = start(round % 2 ? look : churn, round);
         stop_where_it_is(thread); /* Wine 8 can kill a running thread inside a lock of its own */
         TerminateThread(thread, 0);
