@@ -95,6 +95,8 @@ size_t api_msize(void *block, const struct call *call)
 void api_free(void *block, const struct call *call)
 {
     struct owned_block owned;
-    if (block != NULL && owner_find(block, ACTION_FREE, call, &owned))
+    if (blocks_owns(block))
+        blocks_free(block, call);
+    else if (block != NULL && owner_find(block, ACTION_FREE, call, &owned))
         owner_free(&owned, call);
 }
