@@ -1,4 +1,5 @@
-// The debug operators under their MSVC names. Each block but the last is released, and that one wrongly.
+// The debug operators under their MSVC names, and a hook that throws. Each block but the last is released,
+// and that one wrongly.
 #include "msvc/client.h"
 
 #include <crtdbg.h>
@@ -50,6 +51,18 @@ int client_main()
     print_if_thrown([] { new ("a.cpp", 7) Throws; });
     print_if_thrown([] { new ("a.cpp", 8) Throws[2]; });
     print_if_thrown([] { operator new(SIZE_MAX / 2, _NORMAL_BLOCK, "a.cpp", 9); });
+
+    // As Boost.Test does.
+    _CrtSetReportHook([](int, char *, int *) -> int { throw 1; });
+    static char *overrun = static_cast<char *>(malloc(1));
+    overrun[1] = 0;
+    print_if_thrown([] { free(overrun); });
+    print_if_thrown([] { _CrtCheckMemory(); });
+    print_if_thrown([] { _ASSERT(false); });
+    overrun[1] = '\xFD';
+    free(overrun);
+    _CrtSetReportHook(nullptr);
+
     print(_CrtDumpMemoryLeaks() ? "leaks" : "clean");
     operator delete(operator new[](1, "a.cpp", 10));
     return 0;

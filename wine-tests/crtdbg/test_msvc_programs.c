@@ -22,7 +22,8 @@ static void the_debug_operators_name_their_blocks(void **state)
 {
     (void)state;
     struct run run = run_command("crtdbg_msvc.exe");
-    assert_string_equal(run.out, "4:1 4:3 1:2 1:4 thrown thrown thrown thrown bad_alloc clean");
+    assert_string_equal(run.out,
+                        "4:1 4:3 1:2 1:4 thrown thrown thrown thrown bad_alloc thrown thrown thrown clean");
     assert_contains(run.err, "by new[] but released by delete.\n\nMemory allocated at a.cpp(10).\n");
     assert_exit_code(run, 0xC0000374);
 }

@@ -135,9 +135,11 @@ static void the_test_frameworks_calls_behave(void **state)
     (void)state;
     assert_one_leak(run_to_the_end("crtdbg_cxx catch2"));
     assert_string_equal(run_to_the_end("crtdbg_cxx googletest").err, "");
+#ifdef _WIN64 /* on x86 only MSVC exceptions pass through the DLL, which test_crtdbg_msvc covers */
     struct run boost = run_to_the_end("crtdbg_cxx boost_test");
     assert_contains(boost.out, "Assertion failed: in a test\ncaught HEAP CORRUPTION DETECTED: after");
     assert_one_leak(boost);
+#endif
 }
 
 int main(void)
