@@ -2,12 +2,15 @@
 #define _CRTDBG_MAP_ALLOC
 #include <crtdbg.h>
 
+#include <direct.h>
 #include <locale.h>
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <windows.h>
+
+static const char lost[] = {'l', 'o', 's', 't'};
 
 /* Hides a pointer from the compiler, which would object to the misuse. */
 static char *hidden(void *pointer)
@@ -24,7 +27,7 @@ static void clean(void)
     setlocale(LC_ALL, "German");
     FILE *file = fopen("clean.txt", "w+");
     fprintf(file, "%f %.300g %ls\n", 1.5, 1e300, L"wide");
-    rewind(file);
+    fseek(file, 0, SEEK_SET);
     double number;
     fscanf(file, "%lf", &number);
     fclose(file);
@@ -38,12 +41,12 @@ static void clean(void)
 static void leak(void)
 {
     printf("c_program.c(%d) : {", __LINE__ + 1);
-    memcpy(malloc(4), "lost", 4);
+    memcpy(malloc(4), lost, sizeof lost);
 }
 
 static void nameless_leak(void)
 {
-    memcpy((malloc)(4), "lost", 4);
+    memcpy((malloc)(4), lost, sizeof lost);
 }
 
 static void overrun(void)
@@ -177,7 +180,7 @@ static DWORD WINAPI keep_heap_busy(void *looking)
 
 static void exit_while_busy(void)
 {
-    memcpy(malloc(4), "lost", 4);
+    memcpy(malloc(4), lost, sizeof lost);
     HANDLE threads[4];
     for (size_t i = 0; i < ARRAYSIZE(threads); i++)
         threads[i] = CreateThread(NULL, 0, keep_heap_busy, (void *)(i % 2), 0, NULL);

@@ -54,9 +54,9 @@ int client_main()
 
     // As Boost.Test does.
     _CrtSetReportHook([](int, char *, int *) -> int { throw 1; });
-    static char *overrun = static_cast<char *>(malloc(1));
+    char *overrun = static_cast<char *>(malloc(1));
     overrun[1] = 0;
-    print_if_thrown([] { free(overrun); });
+    print_if_thrown([=] { free(overrun); });
     print_if_thrown([] { _CrtCheckMemory(); });
     print_if_thrown([] { _ASSERT(false); });
     overrun[1] = '\xFD';

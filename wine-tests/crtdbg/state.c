@@ -184,7 +184,7 @@ static void visit_and_disturb(void *data, void *order)
     _free_dbg(data, _CLIENT_BLOCK);
     if (number % 3 == 2)
         _free_dbg(clients[number - 1], _CLIENT_BLOCK);
-    clients[number] = memset(_malloc_dbg(1, _CLIENT_BLOCK, NULL, 0), '0', 1);
+    clients[number] = memset(_malloc_dbg(1, _CLIENT_BLOCK, NULL, 0), 'x', 1);
 }
 
 static void release(void *data, void *count)

@@ -12,7 +12,7 @@ static int record_report(int type, char *message, int *result)
 {
     size_t length = strlen(message);
     if (length < sizeof reports - reports_length) {
-        memcpy(reports + reports_length, message, length);
+        memcpy(reports + reports_length, message, length + 1);
         reports_length += length;
     }
     last_report_type = type;
