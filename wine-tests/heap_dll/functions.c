@@ -11,6 +11,7 @@ struct functions functions_of(const char *dll)
     return (struct functions){
         .module = module,
         .malloc = FIND("malloc"),
+        .calloc = FIND("calloc"),
         .realloc = FIND("realloc"),
         .recalloc = FIND("_recalloc"),
         .expand = FIND("_expand"),

@@ -12,6 +12,7 @@
 struct functions {
     HMODULE module;
     void *(*malloc)(size_t size);
+    void *(*calloc)(size_t count, size_t size);
     void *(*realloc)(void *block, size_t size);
     void *(*recalloc)(void *block, size_t count, size_t size);
     void *(*expand)(void *block, size_t size);
