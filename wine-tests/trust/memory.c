@@ -97,7 +97,7 @@ static void exhausting(void)
     size_t count = take_all(heap.malloc);
     for (size_t index = 0; index < count; index++)
         heap.free(pile[index]);
-    drop_block(make_block(1024 * MIB));
+    drop_block(make_block(512 * MIB));
     say_count(count);
 }
 
