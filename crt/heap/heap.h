@@ -39,7 +39,8 @@ void *heap_alloc(size_t size);
 void *heap_alloc_zeroed(size_t size);
 void *heap_alloc_aligned(size_t size, size_t alignment);
 
-/* Safe for any address, from any thread. Only a live block is freed, or has its size stored. */
+/* For any address, from any thread. Only a live block is freed, or has its size stored. A bad address whose
+ * span another thread is destroying at that moment may fault instead; heap_find never does. */
 enum heap_verdict heap_free(void *block);
 enum heap_verdict heap_size(const void *block, size_t *size);
 

@@ -59,10 +59,24 @@ static void unlock(struct thread_heap *heap)
     store_release(&heap->queues_locked, false);
 }
 
+/* The thread that holds the lock may be suspended or dead, and the heap must not grow meanwhile. */
+static COLD struct span *take_from_inbox(struct thread_heap *heap, unsigned size_class)
+{
+    struct span *taken = NULL;
+    for (struct span *span = atomic_exchange(&heap->inbox, NULL), *next; span; span = next) {
+        next = span->next;
+        if (!taken && span->size_class == size_class)
+            taken = span;
+        else
+            queue_send(span);
+    }
+    return taken;
+}
+
 struct span *queue_take(struct thread_heap *heap, unsigned size_class)
 {
     if (!try_lock(heap))
-        return NULL;
+        return take_from_inbox(heap, size_class);
     struct span *span = heap->queues[size_class] ? ring_pop(&heap->queues[size_class]) : NULL;
     unlock(heap);
     return span;

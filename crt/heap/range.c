@@ -128,6 +128,8 @@ static void purge_word(struct region *region, size_t index, size_t candidates)
 void range_purge(bool all)
 {
     for (struct region *region = region_first(); region; region = load_acquire(&region->next)) {
+        if (!load_relaxed(&region->in_use))
+            continue;
         bool idle = true;
         for (size_t index = 0; index < region->free.word_count; index++) {
             size_t recent = atomic_exchange(&region->recent[index], 0);

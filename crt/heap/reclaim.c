@@ -87,7 +87,7 @@ static bool collect_if_grown(void)
 {
     size_t last = load_relaxed(&collected_at_commit);
     size_t now = commit_total();
-    if (now < last + max_size(last / GROWTH_SHARE, GROWTH_MIN) ||
+    if (now < last || now - last < max_size(last / GROWTH_SHARE, GROWTH_MIN) ||
         !atomic_compare_exchange_strong(&collected_at_commit, &last, now))
         return false;
     collect(SWEEP_FULL);

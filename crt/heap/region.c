@@ -25,10 +25,14 @@ static void append(struct region *region)
         link = &last->next;
 }
 
-static struct region *new_record(size_t units)
+/* Powers of two, so that few records serve every later size. */
+static size_t capacity_for(size_t units)
 {
-    /* Powers of two, so that few records serve every later size. */
-    size_t capacity = (size_t)2 << highest_bit(max_size(units, WORD_BITS) - 1);
+    return (size_t)2 << highest_bit(max_size(units, GROWTH_MIN_UNITS) - 1);
+}
+
+static struct region *new_record(size_t capacity)
+{
     size_t words = capacity / WORD_BITS;
     size_t size = sizeof(struct region) + 3 * words * sizeof(bitmap_word) + capacity * sizeof(page_mask);
     struct region *region = map_metadata(size, size);
@@ -46,10 +50,10 @@ static struct region *new_record(size_t units)
 static struct region *take_record(size_t units)
 {
     for (struct region *region = region_first(); region; region = load_acquire(&region->next))
-        if (region->free.word_count * WORD_BITS >= units && !load_relaxed(&region->in_use) &&
+        if (region->free.word_count * WORD_BITS == capacity_for(units) && !load_relaxed(&region->in_use) &&
             !atomic_exchange(&region->in_use, true))
             return region;
-    return new_record(units);
+    return new_record(capacity_for(units));
 }
 
 /* Reserves a whole number of requests, so that a series of like ones wastes no address space. */
@@ -65,13 +69,20 @@ static char *reserve_for(size_t request, size_t *units)
     return NULL;
 }
 
+/* Reserving succeeds long after committing would fail, and the record and map leaves made for a vast request
+ * would stay for good. So such a request must first show that it can be met. */
+static bool could_commit(char *start, size_t units)
+{
+    return units <= GROWTH_MAX_UNITS || (os_commit(start, units * UNIT) && os_decommit(start, units * UNIT));
+}
+
 struct region *region_reserve(size_t units)
 {
     size_t reserved;
     char *start = reserve_for(units, &reserved);
     if (!start)
         return NULL;
-    struct region *region = take_record(reserved);
+    struct region *region = could_commit(start, units) ? take_record(reserved) : NULL;
     if (!region || !map_add(start, reserved)) {
         if (region)
             store_release(&region->in_use, false);

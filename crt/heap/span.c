@@ -4,8 +4,10 @@
 
 enum { SLOTS_MIN = 4, WASTE_SHARE = 16 };
 
-static struct ledger records;
-static struct ledger state_lines;
+_Static_assert(sizeof(struct span) == 2 * CACHE_LINE, "a record is one line of its ledger");
+
+static struct ledger records = {.line_size = sizeof(struct span)};
+static struct ledger state_lines = {.line_size = CACHE_LINE};
 
 /* Has no live slot and cannot be pinned, so every path turns it down without a test of its own. */
 struct span no_span = {.states = &no_span.large_state, .size_class = CLASS_LARGE};
@@ -59,8 +61,8 @@ static void give_record(struct span *span)
 static struct span *publish(struct span *span, struct thread_heap *owner)
 {
     store_relaxed(&span->owner, owner);
-    store_release(&span->pins, 1);
     map_set(span->start, span->range.units, span);
+    store_release(&span->pins, 1);
     return span;
 }
 

@@ -24,15 +24,17 @@ enum span_signal {
 /* Records live in a ledger that is never trimmed. A thread whose free emptied the span may therefore still
  * touch `signal` after the span has gone; at worst that causes a needless pass over another span. */
 struct span {
-    /* Read by every free. Fixed for the span's life, but for the last three. */
+    /* Read by every free. Fixed for the span's life, down to `size_class`. */
     char *start;
-    slot_state *states;  /* padded with STATE_FREE to whole cache lines that cover the whole range */
-    size_word *sizes;    /* follows the states; NULL where every size is snug */
+    slot_state *states; /* padded with STATE_FREE to whole cache lines that cover the whole range */
+    size_word *sizes;   /* follows the states; NULL where every size is snug */
+    struct book *record_book;
     uint32_t reciprocal; /* 2^32 / slot_size, rounded up; zero for a large block */
     uint32_t slot_size;
     uint16_t slot_count;
     uint8_t size_class;
     _Atomic uint8_t signal;
+    _Atomic uint32_t pins; /* one for being in use, and one for each walk; the last to leave destroys it */
     _Atomic(struct thread_heap *) owner; /* changes only by adoption; NULL for a large block */
     struct bin *bin;                     /* the owner's, and used only by it */
 
@@ -49,11 +51,11 @@ struct span {
     uint8_t holes;      /* runs of free pages below `usable` that may have been decommitted since */
     bool idle;          /* a collection has found it waiting, and no pass has begun since */
 
-    _Atomic size_t large_size;
     slot_state large_state;
-    _Atomic uint32_t pins; /* one for being in use, and one for each walk; the last to leave destroys it */
-    struct book *record_book;
-    struct book *states_book;
+    union {
+        _Atomic size_t large_size;
+        struct book *states_book;
+    };
 };
 
 static inline uint32_t span_reciprocal(size_t slot_size)

@@ -41,7 +41,7 @@ struct thread_heap {
     struct thread_heap *to_adopt_from; /* these two go round the list of heaps; NULL is its first */
     struct thread_heap *to_sweep;
 
-    /* Only for whoever set `queues_locked`. Nobody waits for it: the owner takes a new span instead. Each
+    /* Only for whoever set `queues_locked`. Nobody waits for it: the owner makes do with the inbox. Each
      * queue is a ring of spans that have had frees, and points to the newest. */
     _Alignas(CACHE_LINE) _Atomic bool queues_locked;
     struct span *queues[CLASS_COUNT];

@@ -24,6 +24,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct reservation *reservations;
 static size_t reserved_bytes;
 static size_t address_space = SIZE_MAX;
+static size_t commit_max = SIZE_MAX;
 static size_t calls;
 static size_t failing_call;
 static enum os_failure failure_kind;
@@ -45,6 +46,11 @@ size_t fake_os_calls(void)
 void fake_os_limit_address_space(size_t bytes)
 {
     address_space = bytes;
+}
+
+void fake_os_limit_one_commit(size_t bytes)
+{
+    commit_max = bytes;
 }
 
 size_t fake_os_reserved_bytes(void)
@@ -157,7 +163,7 @@ static bool change(bool (*real)(void *, size_t), void *start, size_t size, bool 
 
 bool __wrap_os_commit(void *start, size_t size)
 {
-    return change(__real_os_commit, start, size, true);
+    return size <= commit_max && change(__real_os_commit, start, size, true);
 }
 
 bool __wrap_os_decommit(void *start, size_t size)

@@ -16,6 +16,9 @@ size_t fake_os_calls(void);
 void fake_os_limit_address_space(size_t bytes);
 size_t fake_os_reserved_bytes(void);
 
+/* Refuses to commit more than this much in one call. */
+void fake_os_limit_one_commit(size_t bytes);
+
 /* Counted page by page, with no help from the engine. */
 size_t fake_os_committed_bytes(void);
 

@@ -186,6 +186,17 @@ static void the_validator_finds_damaged_metadata(void **state)
 }
 
 #if SIZE_MAX > UINT32_MAX
+static void a_vast_request_that_fails_leaves_nothing_behind(void **state)
+{
+    (void)state;
+    heap_trim();
+    size_t before = fake_os_committed_bytes();
+    fake_os_limit_one_commit(1024 * MIB);
+    assert_null(heap_alloc((size_t)64 << 30));
+    fake_os_limit_one_commit(SIZE_MAX);
+    assert_in_range(fake_os_committed_bytes(), 0, before);
+}
+
 static void blocks_work_beyond_four_gibibytes(void **state)
 {
     (void)state;
@@ -217,6 +228,7 @@ int main(void)
         cmocka_unit_test(a_large_block_grows_in_place_and_hides_what_it_gave_up),
         cmocka_unit_test(the_validator_finds_damaged_metadata),
 #if SIZE_MAX > UINT32_MAX
+        cmocka_unit_test(a_vast_request_that_fails_leaves_nothing_behind),
         cmocka_unit_test(blocks_work_beyond_four_gibibytes),
 #endif
     };

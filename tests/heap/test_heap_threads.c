@@ -155,6 +155,15 @@ static void a_held_queue_lock_does_not_block_the_owner(void **state)
     model_run(&model, &seed, 100);
     store_relaxed(&current_heap()->queues_locked, true); /* as a thread suspended in a sweep leaves it */
     model_run(&model, &seed, 20000);
+    size_t settled = heap_totals().committed_bytes;
+    for (int round = 0; round < 100; round++) {
+        static void *blocks[500];
+        for (size_t index = 0; index < COUNT_OF(blocks); index++)
+            blocks[index] = engine_alloc(1000);
+        for (size_t index = 0; index < COUNT_OF(blocks); index++)
+            engine_free(blocks[index]);
+    }
+    assert_in_range(heap_totals().committed_bytes, 0, settled + 2 * MIB);
     heap_trim();
     model_check_whole_heap(&model);
     store_relaxed(&current_heap()->queues_locked, false);

@@ -165,10 +165,12 @@ static void allocating_in_dll_main(void)
     with_waiting_thread(load_heap);
 }
 
+static volatile LONG threads_started;
 static volatile LONG rounds_done;
 
 static DWORD WINAPI never_rest(void *kind)
 {
+    InterlockedIncrement(&threads_started);
     for (uint32_t seed = 0;; seed++) {
         churn(seed, 300, (uintptr_t)kind % 2 ? MIB : KIB);
         if ((uintptr_t)kind == 2)
@@ -196,8 +198,11 @@ static void exiting_amid_threads(void)
 {
     load_heap();
     companion_watch(allocate_at_process_detach);
-    for (uintptr_t kind = 0; kind < 3; kind++)
+    for (uintptr_t kind = 0; kind < 3; kind++) {
         start_thread(never_rest, (void *)kind);
+        while (threads_started <= (LONG)kind) /* one that is still starting is not yet in the heap */
+            SwitchToThread();
+    }
     wait_for_rounds(3);
     ExitProcess(0);
 }
