@@ -10,7 +10,8 @@
 
 enum { SMALL = 100, LARGE = 3000000, ALIGNMENT = 256, MARK = 4321 };
 
-static const char *const runtime_names[] = {"ucrtbase.dll", "msvcrt.dll",   "msvcr70.dll", "msvcr71.dll",
+static const char *const runtime_names[] = {"ucrtbase.dll", "msvcrt.dll",   "msvcr70.dll",
+                                            "msvcr71.dll",  "msvcr80.dll",  "msvcr90.dll",
                                             "msvcr100.dll", "msvcr110.dll", "msvcr120.dll"};
 static struct functions runtimes[ARRAYSIZE(runtime_names)];
 static size_t runtime_count;

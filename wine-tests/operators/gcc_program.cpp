@@ -1,5 +1,5 @@
 // A g++ program with <crtheap/operators.cpp>.
-// usage: gcc_program [redirect | leak | <misuse>]
+// usage: gcc_program [redirect | late | leak | <misuse>]
 #include "operators/checks.h"
 
 #include <cstdio>
@@ -65,6 +65,16 @@ void balanced(void (*work)())
     CHECK(live_blocks() == ours && runtime_blocks() == theirs);
 }
 
+// Twice, so that a library which comes back is also met.
+void cross_with_late_libstdcxx()
+{
+    for (int round = 0; round < 2; round++) {
+        HMODULE library = LoadLibraryA("libstdc++-6.dll");
+        balanced(cross_operators);
+        CHECK(FreeLibrary(library) && GetModuleHandleA("libstdc++-6.dll") == nullptr);
+    }
+}
+
 void misuse(const std::string &name)
 {
     if (name == "delete-array")
@@ -119,6 +129,8 @@ int main(int count, char **arguments)
     if (request == "redirect")
         CHECK(crtheap_redirect());
     misuse(request);
+    if (request == "late")
+        cross_with_late_libstdcxx();
 
     // The first exception makes lasting allocations.
     CHECK(throws<int>([] { throw 0; }));

@@ -32,6 +32,13 @@ static void with_shared_libstdcxx_in_a_redirected_process(void **state)
     assert_passes("crtheapd", "shared", "redirect");
 }
 
+static void with_a_libstdcxx_that_loads_late(void **state)
+{
+    (void)state;
+    assert_passes("crtheap", "static", "late");
+    assert_passes("crtheapd", "static", "late");
+}
+
 static void assert_reported(const char *misuse, const char *text)
 {
     struct run run = run_command("gcc_shared_on_crtheapd.exe %s", misuse);
@@ -63,6 +70,7 @@ int main(void)
         cmocka_unit_test(with_static_libstdcxx),
         cmocka_unit_test(with_shared_libstdcxx),
         cmocka_unit_test(with_shared_libstdcxx_in_a_redirected_process),
+        cmocka_unit_test(with_a_libstdcxx_that_loads_late),
         cmocka_unit_test(debug_heap_sees_mismatches),
         cmocka_unit_test(debug_forms_record_file_and_line),
     };
