@@ -68,22 +68,26 @@ void crt_free(void *block)
 
 void *crt_nh_malloc(size_t size, int use_handler)
 {
-    return api_nh_malloc(size, use_handler != 0, CALL(CALLER(), FAMILY_MALLOC));
+    void *block = fast_malloc(size);
+    return likely(block != NULL) ? block
+                                 : api_nh_malloc(size, use_handler != 0, CALL(CALLER(), FAMILY_MALLOC));
 }
 
 void *crt_recalloc(void *block, size_t count, size_t size)
 {
-    return api_recalloc(block, count, size, CALL(CALLER(), FAMILY_MALLOC));
+    void *resized = direct_recalloc(block, count, size);
+    return likely(resized != NULL) ? resized
+                                   : api_recalloc(block, count, size, CALL(CALLER(), FAMILY_MALLOC));
 }
 
 void *crt_expand(void *block, size_t size)
 {
-    return api_expand(block, size, CALL(CALLER(), FAMILY_MALLOC));
+    return direct_expand(block, size) ? block : api_expand(block, size, CALL(CALLER(), FAMILY_MALLOC));
 }
 
 static NOINLINE void *slow_aligned_malloc(size_t size, size_t alignment, const void *caller)
 {
-    void *block = direct_aligned_malloc(size, alignment);
+    void *block = direct_aligned_malloc(size, alignment, 0);
     return likely(block != NULL) ? block
                                  : api_aligned_malloc(size, alignment, 0, CALL(caller, FAMILY_ALIGNED));
 }
@@ -107,7 +111,7 @@ size_t crt_aligned_msize(void *block, size_t alignment, size_t offset)
 
 static NOINLINE void slow_aligned_free(void *block, const void *caller)
 {
-    if (!direct_free(block))
+    if (!direct_aligned_free(block))
         api_aligned_free(block, CALL(caller, FAMILY_ALIGNED));
 }
 
@@ -119,7 +123,10 @@ void crt_aligned_free(void *block)
 
 void *crt_aligned_offset_malloc(size_t size, size_t alignment, size_t offset)
 {
-    return api_aligned_malloc(size, alignment, offset, CALL(CALLER(), FAMILY_ALIGNED));
+    void *block = direct_aligned_malloc(size, alignment, offset);
+    return likely(block != NULL)
+               ? block
+               : api_aligned_malloc(size, alignment, offset, CALL(CALLER(), FAMILY_ALIGNED));
 }
 
 void *crt_aligned_realloc(void *block, size_t size, size_t alignment)

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "api/blocks.h"
+#include "api/padded.h"
 #include "base/atomics.h"
 #include "base/attributes.h"
 #include "base/bits.h"
@@ -74,11 +75,13 @@ ALWAYS_INLINE void *direct_calloc(size_t count, size_t size)
     return heap_alloc_zeroed(total);
 }
 
-ALWAYS_INLINE void *direct_aligned_malloc(size_t size, size_t alignment)
+ALWAYS_INLINE void *direct_aligned_malloc(size_t size, size_t alignment, size_t offset)
 {
-    if (!SHORTCUTS || load_relaxed(&aligned_blocks_are_shared) || !is_engine_size(size) ||
-        !is_power_of_two(alignment) || alignment > HEAP_ALIGNMENT_MAX)
+    if (!SHORTCUTS || size > BLOCK_MAX_SIZE || offset >= size || !is_power_of_two(alignment) ||
+        alignment > HEAP_ALIGNMENT_MAX)
         return NULL;
+    if (offset != 0 || load_relaxed(&aligned_blocks_are_shared))
+        return padded_try_allocate(size, alignment, offset);
     return heap_alloc_aligned(size, alignment);
 }
 
@@ -89,7 +92,37 @@ ALWAYS_INLINE void *direct_realloc(void *block, size_t size)
     return SHORTCUTS && is_engine_size(size) ? heap_realloc(block, size, false) : NULL;
 }
 
+ALWAYS_INLINE void *direct_recalloc(void *block, size_t count, size_t size)
+{
+    if (block == NULL)
+        return direct_calloc(count, size);
+    size_t total;
+    if (!SHORTCUTS || __builtin_mul_overflow(count, size, &total) || !is_engine_size(total))
+        return NULL;
+    return heap_realloc(block, total, true);
+}
+
+ALWAYS_INLINE bool direct_expand(void *block, size_t size)
+{
+    return SHORTCUTS && is_engine_size(size) && heap_resize(block, size);
+}
+
 ALWAYS_INLINE bool direct_free(void *block)
 {
     return block == NULL || (SHORTCUTS && heap_free(block) == VERDICT_LIVE);
+}
+
+ALWAYS_INLINE bool direct_aligned_free(void *block)
+{
+    return (SHORTCUTS && padded_try_free(block)) || direct_free(block);
+}
+
+/*
+ * For every allocation that Wine's runtime makes for itself. Its _aligned_malloc can put an empty block at
+ * the very end of a base of this size, where it would pass for the next block; so that base gets a wider
+ * slot.
+ */
+ALWAYS_INLINE void *direct_wine_base(size_t size)
+{
+    return SHORTCUTS && size == 2 * sizeof(void *) ? heap_alloc_aligned(size, 2 * size) : NULL;
 }

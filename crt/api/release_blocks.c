@@ -40,14 +40,22 @@ bool blocks_can_align(const struct block_request *request)
     return request->offset == 0 && request->size != 0 && request->alignment <= HEAP_ALIGNMENT_MAX;
 }
 
+/* A block whose size is a multiple of its alignment has that alignment, however it was made. */
+static void *allocate_aligned_zeroed(size_t size, size_t alignment)
+{
+    void *block = heap_alloc_zeroed(align_up(size, alignment));
+    if (block != NULL)
+        heap_resize(block, size);
+    return block;
+}
+
 void *blocks_allocate(const struct block_request *request, const struct call *call)
 {
     (void)call;
     size_t size = engine_size(request->size);
     if (request->alignment <= HEAP_ALIGNMENT)
         return request->zeroed ? heap_alloc_zeroed(size) : heap_alloc(size);
-    void *block = heap_alloc_aligned(size, request->alignment);
-    return block != NULL && request->zeroed ? memset(block, 0, size) : block;
+    return (request->zeroed ? allocate_aligned_zeroed : heap_alloc_aligned)(size, request->alignment);
 }
 
 /* Moves a block that must, and one that would otherwise keep over twice the room it needs. */
@@ -71,7 +79,8 @@ void *blocks_resize(void *block, const struct block_request *request, const stru
     size_t old_size = live_size(block, ACTION_RESIZE);
     if (old_size == BLOCK_NO_SIZE)
         return NULL;
-    if (request->alignment <= HEAP_ALIGNMENT)
+    /* A large block has every alignment, and the engine gives it room to grow when it moves. */
+    if (request->alignment <= HEAP_ALIGNMENT || request->size > SLOT_MAX)
         return heap_realloc(block, request->size, request->zeroed);
     char *resized = resize_aligned(block, old_size, request);
     if (resized != NULL && request->zeroed && request->size > old_size)

@@ -1,6 +1,7 @@
 #include "cxx/exception_data.h"
 
 #include "api/contract.h"
+#include "api/fast.h"
 
 #include <string.h>
 
@@ -12,7 +13,9 @@ void cxx_exception_copy(const struct exception_data *from, struct exception_data
         return;
     }
     size_t size = strlen(from->what) + 1;
-    char *copy = api_malloc(size, CALL(CALLER(), FAMILY_MALLOC));
+    char *copy = fast_malloc(size);
+    if (copy == NULL)
+        copy = api_malloc(size, CALL(CALLER(), FAMILY_MALLOC));
     if (copy == NULL)
         return;
     to->what = memcpy(copy, from->what, size);
@@ -21,8 +24,9 @@ void cxx_exception_copy(const struct exception_data *from, struct exception_data
 
 void cxx_exception_destroy(struct exception_data *data)
 {
-    if (data->owns_what)
-        api_free((void *)(uintptr_t)data->what, CALL(CALLER(), FAMILY_MALLOC));
+    void *message = (void *)(uintptr_t)data->what;
+    if (data->owns_what && !fast_free(message))
+        api_free(message, CALL(CALLER(), FAMILY_MALLOC));
     data->what = NULL;
     data->owns_what = false;
 }

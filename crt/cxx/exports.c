@@ -13,14 +13,14 @@ typedef void *new_fn(size_t size, size_t alignment, const struct call *call);
 ALWAYS_INLINE void *new_beyond_fast_path(new_fn *allocate, enum block_family family, size_t size,
                                          size_t alignment, const void *caller)
 {
-    void *block = family_is_aligned(family) ? direct_aligned_malloc(size, alignment) : direct_malloc(size);
+    void *block = family_is_aligned(family) ? direct_aligned_malloc(size, alignment, 0) : direct_malloc(size);
     return likely(block != NULL) ? block : allocate(size, alignment, CALL(caller, family));
 }
 
 ALWAYS_INLINE void delete_beyond_fast_path(enum block_family family, void *block, bool sized, size_t size,
                                            const void *caller)
 {
-    if (likely(direct_free(block)))
+    if (likely(family_is_aligned(family) ? direct_aligned_free(block) : direct_free(block)))
         return;
     struct call call = call_from(caller, family);
     call.sized = sized;

@@ -163,17 +163,20 @@ static bool is_wine_module(const void *runtime)
     return runtime != NULL && host_is_wine_builtin(runtime);
 }
 
+static const void *program_or_its_runtime(void)
+{
+    const void *runtime = host_callers_runtime(NULL);
+    return runtime != NULL ? runtime : GetModuleHandleW(NULL);
+}
+
 bool host_is_wine_runtime(const struct host_heap *heap)
 {
     if (heap != NULL)
         return is_wine_module(load_relaxed(&((struct host_heap *)heap)->runtime));
     /* Every thread that finds it unset works out the same answer. */
-    static _Atomic(const void *) program_runtime;
-    const void *runtime = load_relaxed(&program_runtime);
-    if (runtime == NULL) {
-        runtime = host_callers_runtime(NULL);
-        runtime = runtime != NULL ? runtime : GetModuleHandleW(NULL);
-        store_relaxed(&program_runtime, runtime);
-    }
-    return is_wine_module(runtime);
+    enum maker { UNKNOWN, MICROSOFT, WINE };
+    static _Atomic(enum maker) program_maker;
+    if (load_relaxed(&program_maker) == UNKNOWN)
+        store_relaxed(&program_maker, is_wine_module(program_or_its_runtime()) ? WINE : MICROSOFT);
+    return load_relaxed(&program_maker) == WINE;
 }

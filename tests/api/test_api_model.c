@@ -7,13 +7,21 @@
 
 #include <crtheap.h>
 
-enum { SLOTS = 48, STEPS = 12000, MAX_SIZE_BITS = 14, MAX_ALIGNMENT_BITS = 18 };
+enum {
+    SLOTS = 48,
+    STEPS = 12000,
+    MAX_SIZE_BITS = 14,
+    RARE_SIZE_BITS = 19,
+    RARITY = 64,
+    MAX_ALIGNMENT_BITS = 18
+};
 
 /* Every byte of a live block holds `fill`. */
 struct model {
     unsigned char *block;
     size_t size, alignment, offset; /* an alignment of 0 is a plain block */
-    bool foreign;
+    bool foreign;                   /* in the runtime's heap */
+    bool by_runtime;                /* laid out by the runtime, in either heap */
     unsigned char fill;
 };
 
@@ -30,7 +38,8 @@ static size_t random_below(size_t limit)
 
 static size_t random_size(size_t offset)
 {
-    return offset + 1 + random_below((size_t)1 << random_below(MAX_SIZE_BITS + 1));
+    size_t bits = random_below(RARITY) == 0 ? RARE_SIZE_BITS : random_below(MAX_SIZE_BITS + 1);
+    return offset + 1 + random_below((size_t)1 << bits);
 }
 
 static void choose_alignment(struct model *model)
@@ -64,9 +73,14 @@ static void check_and_refill(struct model *model)
 
 static void *allocate_aligned(const struct model *model)
 {
-    if (model->foreign || random_below(4) == 0)
+    if (model->by_runtime)
         return fake_host_aligned_malloc(model->foreign ? fake_host_malloc : crt_malloc, model->size,
                                         model->alignment, model->offset);
+    if (random_below(4) == 0) {
+        void *block = crt_aligned_offset_recalloc(NULL, 1, model->size, model->alignment, model->offset);
+        assert_bytes(block, model->size, 0);
+        return block;
+    }
     if (model->offset == 0)
         return crt_aligned_malloc(model->size, model->alignment);
     return crt_aligned_offset_malloc(model->size, model->alignment, model->offset);
@@ -75,6 +89,7 @@ static void *allocate_aligned(const struct model *model)
 static void allocate(struct model *model)
 {
     *model = (struct model){.foreign = random_below(4) == 0};
+    model->by_runtime = model->foreign || (shared && random_below(4) == 0);
     if (random_below(3) != 0)
         choose_alignment(model);
     model->size = random_size(model->offset);
@@ -86,7 +101,8 @@ static void allocate(struct model *model)
 
 static void resize(struct model *model, bool zeroed)
 {
-    if (model->alignment != 0 && !zeroed && random_below(2))
+    bool end_is_known = !shared && !model->foreign;
+    if (model->alignment != 0 && (!zeroed || end_is_known) && random_below(2))
         choose_alignment(model);
     size_t size = random_size(model->offset);
     size_t kept = min_size(size, model->size);
@@ -212,6 +228,69 @@ static void native_block_changes_layout_once_shared(void **state)
     assert_string_equal(host.printed, "");
 }
 
+/* After each move a neighbour takes the room behind the block, so that it has only the room it was given. */
+static void growing_aligned_block_is_seldom_copied(void **state)
+{
+    (void)state;
+    enum { ALIGNMENT = 64, STEP = 16 * KIB, FINAL = 8 * MIB, COPIES_MAX = 5 };
+    static void *neighbours[FINAL / STEP];
+    size_t moves = 0, copied = 0;
+    void *block = NULL;
+    for (size_t size = STEP; size <= FINAL; size += STEP) {
+        void *grown = crt_aligned_realloc(block, size, ALIGNMENT);
+        assert_int_equal((uintptr_t)grown % ALIGNMENT, 0);
+        if (grown != block) {
+            copied += size;
+            neighbours[moves++] = crt_malloc(2 * size);
+        }
+        block = grown;
+        assert_in_range(copied, 1, COPIES_MAX * FINAL);
+    }
+    crt_aligned_free(block);
+    while (moves > 0)
+        crt_free(neighbours[--moves]);
+}
+
+/* Leaves stale bytes in the slots that the next blocks of about this size will get. */
+static void soil(size_t size)
+{
+    void *blocks[SLOTS];
+    for (size_t i = 0; i < SLOTS; i++)
+        blocks[i] = memset(crt_malloc(size), UINT8_MAX, size);
+    for (size_t i = 0; i < SLOTS; i++)
+        crt_free(blocks[i]);
+}
+
+static void change_alignment(size_t from, size_t to)
+{
+    const size_t size = 300, grown = 2000;
+    unsigned char *blocks[SLOTS];
+    soil(size + fake_host_padding(from, 0));
+    for (size_t i = 0; i < SLOTS; i++)
+        blocks[i] = memset(crt_aligned_malloc(size, from), 1, size);
+    for (size_t i = 0; i < SLOTS; i++) {
+        /* Such a block may as well be one that the runtime made with the new alignment. */
+        bool may_lose_end = to > from && (uintptr_t)blocks[i] % to == 0;
+        unsigned char *block = crt_aligned_recalloc(blocks[i], 1, grown, to);
+        assert_bytes(block, may_lose_end ? size - (to - from) : size, 1);
+        assert_bytes(block + size, grown - size, 0);
+        crt_aligned_free(block);
+    }
+}
+
+static void shared_block_is_recalloced_to_a_new_alignment(void **state)
+{
+    (void)state;
+    const size_t widest = 256;
+    api_share_aligned_blocks();
+    for (int on_wine = 0; on_wine <= 1; on_wine++) {
+        host.is_wine = on_wine;
+        for (size_t from = sizeof(void *); from <= widest; from *= 2)
+            for (size_t to = sizeof(void *); to <= widest; to *= 2)
+                change_alignment(from, to);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +299,8 @@ int main(void)
         cmocka_unit_test_setup(under_microsofts_runtime, fake_host_reset),
         cmocka_unit_test_setup(under_wines_runtime, fake_host_reset),
         cmocka_unit_test_setup(empty_aligned_blocks_stay_inside_their_base, fake_host_reset),
+        cmocka_unit_test_setup(shared_block_is_recalloced_to_a_new_alignment, fake_host_reset),
+        cmocka_unit_test_setup(growing_aligned_block_is_seldom_copied, fake_host_reset),
         cmocka_unit_test_setup(native_block_changes_layout_once_shared, fake_host_reset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
