@@ -46,9 +46,14 @@ SCENARIO stale_copies(void)
     freed->next = malloc(105); /* @in_freed_block */
     free(opaque(freed));
 
-    void **system = HeapAlloc(GetProcessHeap(), 0, 3000);
-    system[200] = malloc(106); /* @in_freed_system_block */
-    HeapFree(GetProcessHeap(), 0, opaque((void *)system));
+    void **system[100];
+    void *lost = malloc(106); /* @in_freed_system_block */
+    for (size_t i = 0; i < ARRAYSIZE(system); i++) {
+        system[i] = HeapAlloc(GetProcessHeap(), HEAP_ZERO_MEMORY, 200);
+        system[i][12] = i % 2 == 0 ? lost : NULL;
+    }
+    for (size_t i = 0; i < ARRAYSIZE(system); i += 2) /* with neighbours in use, so that few are reused */
+        HeapFree(GetProcessHeap(), 0, opaque((void *)system[i]));
 
     void *volatile locals[300];
     locals[0] = malloc(107); /* @in_dead_stack */

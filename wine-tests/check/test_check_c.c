@@ -136,6 +136,17 @@ static void guard_pages_keep_the_other_checks(void **state)
     assert_line(finding(run, "overrun: write at offset 13"), "allocated", "odd_made");
 }
 
+/* On x64 Windows the limit lies beyond what a test should commit. */
+#ifndef _WIN64
+static void blocks_past_the_limit_on_guard_pages_are_counted(void **state)
+{
+    (void)state;
+    struct run run = check("--guard-pages=before", "clean", "long_list");
+    assert_no_findings(run, 0);
+    assert_contains(run.err, "got no guard page");
+}
+#endif
+
 static void a_crash_keeps_the_findings_so_far(void **state)
 {
     (void)state;
@@ -205,6 +216,9 @@ int main(int argc, char **argv)
         cmocka_unit_test(examines_a_block_as_it_leaves_the_quarantine),
         cmocka_unit_test(guard_pages_stop_at_the_instruction),
         cmocka_unit_test(guard_pages_keep_the_other_checks),
+#ifndef _WIN64
+        cmocka_unit_test(blocks_past_the_limit_on_guard_pages_are_counted),
+#endif
         cmocka_unit_test(a_crash_keeps_the_findings_so_far),
         cmocka_unit_test(follows_child_processes),
         cmocka_unit_test(a_run_that_is_cut_off_does_not_pass_for_clean),
