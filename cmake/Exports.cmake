@@ -2,6 +2,10 @@
 
 include("${CMAKE_CURRENT_LIST_DIR}/FindLlvmTool.cmake")
 crtheap_find_llvm_tool(CRTHEAP_LLVM_DLLTOOL llvm-dlltool)
+set(CRTHEAP_DLLTOOL_MACHINE i386)
+if(CRTHEAP_ARCH STREQUAL x64)
+    set(CRTHEAP_DLLTOOL_MACHINE i386:x86-64)
+endif()
 
 # Sets <variable> to the entries of the export lists, spelled for this architecture.
 function(crtheap_read_exports variable)
@@ -32,17 +36,13 @@ function(crtheap_dlltool_command variable def library)
     if(CRTHEAP_LLVM_DLLTOOL)
         set(dlltool "${CRTHEAP_LLVM_DLLTOOL}")
     endif()
-    set(machine i386)
-    if(CRTHEAP_ARCH STREQUAL x64)
-        set(machine i386:x86-64)
-    endif()
-    set(${variable} "${dlltool}" -m ${machine} ${ARGN} -d "${def}" -l "${library}" PARENT_SCOPE)
+    set(${variable} "${dlltool}" -m ${CRTHEAP_DLLTOOL_MACHINE} ${ARGN} -d "${def}" -l "${library}" PARENT_SCOPE)
 endfunction()
 
 # crtheap_export(<target> <export list>...)
 #
-# Gives a DLL its exports, and leaves lib/<target>.lib beside lib/lib<target>.dll.a. On x86 both linkers misspell
-# decorated names in their own import libraries, so dlltool makes these.
+# Gives a DLL its exports, and leaves lib/<target>.lib for MSVC-style linkers. On x86 both linkers misspell
+# decorated names in their own import libraries, so dlltool makes it.
 function(crtheap_export target)
     crtheap_read_exports(entries ${ARGN})
     set(stem "${CMAKE_CURRENT_BINARY_DIR}/${target}")
@@ -55,6 +55,5 @@ function(crtheap_export target)
     crtheap_dlltool_command(make_library "${stem}-imports.def" "${library}")
     add_custom_command(TARGET ${target} POST_BUILD
         COMMAND ${make_library}
-        COMMAND ${CMAKE_COMMAND} -E copy "${library}" $<TARGET_LINKER_FILE:${target}>
         BYPRODUCTS "${library}" VERBATIM)
 endfunction()

@@ -1,4 +1,4 @@
-# find_package(crtheap), for MinGW and MSVC-style toolchains alike: both read the same import libraries.
+# find_package(crtheap), for MinGW and MSVC-style toolchains alike.
 
 if(TARGET crtheap::crtheap)
     return()
@@ -14,12 +14,14 @@ endfunction()
 
 get_filename_component(crtheap_ROOT_DIR "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
 
-crtheap_import_dll(crtheap crtheap.dll crtheap.lib)
-
-crtheap_import_dll(debug crtheapd.dll crtheapd.lib)
 if(MINGW)
+    crtheap_import_dll(crtheap crtheap.dll libcrtheap.dll.a)
+    crtheap_import_dll(debug crtheapd.dll libcrtheapd.dll.a)
     # Turns <crtdbg.h> on. In Visual Studio it also chooses the runtime, so there it is the project's to define.
     set_property(TARGET crtheap::debug PROPERTY INTERFACE_COMPILE_DEFINITIONS _DEBUG)
+else()
+    crtheap_import_dll(crtheap crtheap.dll crtheap.lib)
+    crtheap_import_dll(debug crtheapd.dll crtheapd.lib)
 endif()
 
 crtheap_import_dll(redirect crtheap.dll crtheap-redirect.lib)

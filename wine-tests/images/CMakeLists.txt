@@ -12,6 +12,9 @@ list(TRANSFORM symbols PREPEND -Wl,-u,__imp_ OUTPUT_VARIABLE options)
 crtheap_add_program(imports_all_mingw SOURCES empty.c LINK crtheap)
 target_link_options(imports_all_mingw PRIVATE ${options})
 
+# MinGW's start-up code names malloc, and only its libraries, which are searched later, name free.
+crtheap_add_program(imports_unasked SOURCES empty.c LINK crtheap)
+
 crtheap_add_test(test_images SOURCES test_images.c LINK version
-    DEPENDS crtheap crtheapd crtheap_cli imports_all_msvc imports_all_mingw)
+    DEPENDS crtheap crtheapd crtheap_cli imports_all_msvc imports_all_mingw imports_unasked)
 target_compile_definitions(test_images PRIVATE EXPECTED_VERSION="${PROJECT_VERSION}")

@@ -178,6 +178,25 @@ static void the_import_library_serves_both_kinds_of_linker(void **state)
     assert_imports_every_export("imports_all_mingw.exe");
 }
 
+static const char *supplier_of(char *image, const char *function)
+{
+    for (IMAGE_IMPORT_DESCRIPTOR *dll = directory_of(image, IMAGE_DIRECTORY_ENTRY_IMPORT); dll->Name; dll++) {
+        for (ULONG_PTR *slot = (ULONG_PTR *)(image + dll->OriginalFirstThunk); *slot; slot++) {
+            if (strcmp(image + *slot + offsetof(IMAGE_IMPORT_BY_NAME, Name), function) == 0)
+                return image + dll->Name;
+        }
+    }
+    return "nothing";
+}
+
+static void a_program_that_names_no_function_still_uses_one_heap(void **state)
+{
+    (void)state;
+    static const char *const functions[] = {"malloc", "calloc", "realloc", "free"};
+    for (size_t i = 0; i < COUNT(functions); i++)
+        assert_string_equal(supplier_of(map("imports_unasked.exe"), functions[i]), "crtheap.dll");
+}
+
 static const char *version_string(const char *image, const char *key)
 {
     wchar_t *path = to_utf16(bin_path(image));
@@ -210,6 +229,7 @@ int main(void)
         cmocka_unit_test(heap_dlls_import_only_kernel32_and_ntdll),
         cmocka_unit_test(exports_are_exactly_those_documented),
         cmocka_unit_test(the_import_library_serves_both_kinds_of_linker),
+        cmocka_unit_test(a_program_that_names_no_function_still_uses_one_heap),
         cmocka_unit_test(images_have_version_resources),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
