@@ -49,10 +49,18 @@ function(build preset)
     run_quietly(${CMAKE_COMMAND} --build "${root}/build/${preset}" ${targets})
 endfunction()
 
-function(run_tests preset)
-    message(STATUS "Testing ${preset}")
-    run(${CMAKE_CTEST_COMMAND} --test-dir "${root}/build/${preset}" --parallel ${cores} --output-on-failure
-        --no-tests=error)
+function(run_tests)
+    foreach(preset IN LISTS ARGN)
+        message(STATUS "Testing ${preset}")
+        execute_process(COMMAND ${CMAKE_CTEST_COMMAND} --test-dir "${root}/build/${preset}" --parallel ${cores}
+            --output-on-failure --no-tests=error RESULT_VARIABLE failed)
+        if(failed)
+            string(APPEND failures " ${preset}")
+        endif()
+    endforeach()
+    if(failures)
+        message(FATAL_ERROR "Tests failed in:${failures}")
+    endif()
 endfunction()
 
 # What ships is built apart from the tests, so that it needs none of their tools and no new warning can stop it.
@@ -85,9 +93,7 @@ function(command_test)
     foreach(preset IN LISTS presets)
         build(${preset})
     endforeach()
-    foreach(preset IN LISTS presets)
-        run_tests(${preset})
-    endforeach()
+    run_tests(${presets})
 endfunction()
 
 function(command_coverage)

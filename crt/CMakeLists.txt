@@ -3,7 +3,7 @@ set(layers base os heap api cxx debug pe host options redirect check dll report 
 set(portable_layers base os heap api pe options report)
 
 foreach(layer IN LISTS layers)
-    if((WIN32 OR layer IN_LIST portable_layers) AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt")
+    if(WIN32 OR layer IN_LIST portable_layers)
         add_subdirectory(${layer})
     endif()
 endforeach()
