@@ -1,11 +1,11 @@
-crtheap_add_library(symbols exports.c pdb.c symbols.c)
+crtheap_add_library(symbols dbghelp_dll.c exports.c pdb.c symbols.c)
 
 # The Itanium demangler is in the compiler's C++ ABI library: gcc's, or llvm-mingw's.
 include(CheckLibraryExists)
 set(CMAKE_REQUIRED_QUIET ON)
 check_library_exists(supc++ __cxa_demangle "" CRTHEAP_HAVE_SUPCXX)
 target_link_libraries(crtheap_symbols PUBLIC crtheap_report
-    PRIVATE crtheap_pe dbghelp $<IF:$<BOOL:${CRTHEAP_HAVE_SUPCXX}>,supc++,c++abi>)
+    PRIVATE crtheap_pe $<IF:$<BOOL:${CRTHEAP_HAVE_SUPCXX}>,supc++,c++abi>)
 
 if(NOT CRTHEAP_DOWNLOADS)
     target_sources(crtheap_symbols PRIVATE dwarf_absent.c)

@@ -1,12 +1,11 @@
 #include "report/symbols/symbols.h"
 
+#include "report/symbols/dbghelp_dll.h"
 #include "report/symbols/sources.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <windows.h>
-
-#include <dbghelp.h>
 
 enum { LONGEST_MSVC_NAME = 4096 };
 
@@ -35,8 +34,8 @@ struct symbol *lookup_add(struct lookup *lookup, const char *function, const cha
     char *from_itanium = NULL;
     if (function && strncmp(function, "_Z", strlen("_Z")) == 0)
         from_itanium = __cxa_demangle(function, NULL, NULL, NULL);
-    else if (function && *function == '?' &&
-             UnDecorateSymbolName(function, from_msvc, sizeof(from_msvc), UNDNAME_NAME_ONLY))
+    else if (function && *function == '?' && dbghelp() &&
+             dbghelp()->undecorate(function, from_msvc, sizeof(from_msvc), UNDNAME_NAME_ONLY))
         function = from_msvc;
     struct symbol *symbol =
         frame_add_symbol(lookup->report, lookup->frame, from_itanium ? from_itanium : function, file, line);
