@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "fixtures.h"
+#include "pe/imports.h"
 
 #define SUBJECT "command_subject.exe"
 
@@ -186,20 +187,39 @@ static void our_own_folder_may_have_any_name(void **state)
     }
 }
 
-static void unix_paths_work_under_wine(void **state)
+/* Under Wine that is a Unix path. */
+static char *path_with_slashes(const char *file)
 {
-    (void)state;
     char *(*unix_name)(const wchar_t *) = (char *(*)(const wchar_t *))(void *)GetProcAddress(
         GetModuleHandleW(L"kernel32"), "wine_get_unix_file_name");
-    if (!unix_name) {
-        print_message("only Wine has Unix paths\n");
-        skip();
-        return;
-    }
-    const char *path = unix_name(to_utf16(place(SUBJECT, "unix " FOREIGN_NAME)));
-    assert_int_equal(path[0], '/');
+    char *path = unix_name ? unix_name(to_utf16(file)) : to_utf8(_wfullpath(NULL, to_utf16(file), 0));
+    for (char *separator; (separator = strchr(path, '\\'));)
+        *separator = '/';
+    return path;
+}
+
+static void paths_may_have_slashes(void **state)
+{
+    (void)state;
+    const char *path = path_with_slashes(place(SUBJECT, "slashes " FOREIGN_NAME));
     expect_output(run_command_with(&(struct run_options){.folder = "C:\\"}, "crtheap.exe run \"%s\"", path),
                   OWN " ours");
+}
+
+static void the_command_starts_lightly_and_unelevated(void **state)
+{
+    (void)state;
+    struct edited command = load_image(bin_path("crtheap.exe"));
+    pe_import_walk walk;
+    pe_walk_imports(&walk, &command.image, PE_IMPORTS_STATIC);
+    while (pe_next_dll(&walk))
+        assert_false(pe_names_dll(walk.dll, "dbghelp.dll"));
+
+    HMODULE file = LoadLibraryExW(to_utf16(bin_path("crtheap.exe")), NULL, LOAD_LIBRARY_AS_DATAFILE);
+    HRSRC manifest = FindResourceA(file, CREATEPROCESS_MANIFEST_RESOURCE_ID, RT_MANIFEST);
+    assert_non_null(manifest);
+    const char *text = LockResource(LoadResource(file, manifest));
+    assert_contains(formatted("%.*s", (int)SizeofResource(file, manifest), text), "level=\"asInvoker\"");
 }
 
 static void a_large_installer_starts(void **state)
@@ -248,7 +268,8 @@ int main(void)
         cmocka_unit_test(the_command_can_run_itself),
         cmocka_unit_test(the_program_may_have_any_name),
         cmocka_unit_test(our_own_folder_may_have_any_name),
-        cmocka_unit_test(unix_paths_work_under_wine),
+        cmocka_unit_test(paths_may_have_slashes),
+        cmocka_unit_test(the_command_starts_lightly_and_unelevated),
         cmocka_unit_test(a_large_installer_starts),
         cmocka_unit_test(a_bare_name_is_looked_for_on_path),
     };
