@@ -75,8 +75,9 @@ static bool report_through_x64_command(int *exit_code)
 {
     wchar_t path[PE_PATH_CAPACITY];
     wchar_t line[] = L"crtheap check";
-    STARTUPINFOW startup = {
-        .cb = sizeof startup, .dwFlags = STARTF_USESTDHANDLES, .hStdError = GetStdHandle(STD_ERROR_HANDLE)};
+    STARTUPINFOW startup = {.cb = sizeof startup,
+                            .dwFlags = STARTF_USESTDHANDLES,
+                            .hStdError = inheritable_stream(STD_ERROR_HANDLE)};
     PROCESS_INFORMATION command;
     if (PE_THIS_IS_64 || !pe_locate(path, L"crtheap.exe", true) ||
         !CreateProcessW(path, line, NULL, NULL, TRUE, 0, NULL, NULL, &startup, &command))

@@ -47,6 +47,13 @@ static wchar_t *make_command_line(const struct invocation *call, const wchar_t *
     return line;
 }
 
+HANDLE inheritable_stream(DWORD which)
+{
+    HANDLE stream = GetStdHandle(which);
+    SetHandleInformation(stream, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    return stream;
+}
+
 static bool create_suspended(const struct invocation *call, const wchar_t *path, PROCESS_INFORMATION *process)
 {
     /* Our own start-up information passes on the window state and the C runtime's inherited descriptors. */
@@ -54,9 +61,9 @@ static bool create_suspended(const struct invocation *call, const wchar_t *path,
     GetStartupInfoW(&startup);
     startup.lpReserved = NULL;
     startup.dwFlags |= STARTF_USESTDHANDLES;
-    startup.hStdInput = GetStdHandle(STD_INPUT_HANDLE);
-    startup.hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE);
-    startup.hStdError = GetStdHandle(STD_ERROR_HANDLE);
+    startup.hStdInput = inheritable_stream(STD_INPUT_HANDLE);
+    startup.hStdOutput = inheritable_stream(STD_OUTPUT_HANDLE);
+    startup.hStdError = inheritable_stream(STD_ERROR_HANDLE);
     wchar_t *line = make_command_line(call, path);
     bool created =
         CreateProcessW(path, line, NULL, NULL, TRUE, CREATE_SUSPENDED, NULL, NULL, &startup, process);
