@@ -1,5 +1,6 @@
 /* Pointer-sized variables of which each thread has its own copy, in the image's static TLS. The loader sets
- * them up, so they work before DllMain and after DLL_THREAD_DETACH, and use no TlsAlloc index.
+ * them up, so they work before DllMain and after DLL_THREAD_DETACH, and use no TlsAlloc index. Windows'
+ * loader has worker threads with no static TLS: there a slot keeps its initial value.
  *
  *     extern THREAD_SLOT struct thing *mine;         in a header
  *     THREAD_SLOT struct thing *mine = &initial;     in one source file
@@ -10,6 +11,8 @@
 #include "base/atomics.h"
 #include "base/attributes.h"
 
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef _WIN32
@@ -36,38 +39,41 @@ ALWAYS_INLINE void *quick_slot_get(void)
     return likely(offset) ? thread_environment_read(offset) : NULL;
 }
 
-#else
-
-#define quick_slot_set(value) ((void)(value))
-#define quick_slot_get() NULL
-
-#endif
-
-#if defined(_WIN32) && !defined(__clang__)
-
-/* MinGW's gcc emulates _Thread_local with malloc, so this follows the PE specification by hand. */
+/* MinGW's gcc emulates _Thread_local with malloc, and clang's assumes that every thread has static TLS. So
+ * this follows the PE specification by hand. */
 #define THREAD_SLOT __attribute__((section(".tls$CRTHEAP")))
 
 extern unsigned long _tls_index;
 extern void *_tls_start;
 
-/* The offset is worked out at run time: GNU ld 2.40 wrongly rebases a section-relative one. */
-ALWAYS_INLINE void *thread_copy_of(const void *slot)
+/* This thread's static TLS, a block for each module; or NULL. */
+ALWAYS_INLINE char *const *thread_blocks(void)
 {
-    size_t block_array = sizeof(void *) == sizeof(uint32_t) ? 0x2C : 0x58;
-    __asm__("" : "+r"(block_array)); /* gcc takes a small constant address for a null pointer */
-    char *const *blocks = thread_environment_read(block_array);
-    return blocks[_tls_index] + ((uintptr_t)slot - (uintptr_t)&_tls_start);
+    size_t offset = sizeof(void *) == sizeof(uint32_t) ? 0x2C : 0x58;
+    __asm__("" : "+r"(offset)); /* gcc takes a small constant address for a null pointer */
+    return thread_environment_read(offset);
 }
 
-#define THIS_THREADS(name) (*(__typeof__(name) *)thread_copy_of(&(name)))
+/* The offset is worked out at run time: GNU ld 2.40 wrongly rebases a section-relative one. */
+ALWAYS_INLINE void *thread_copy_of(void *slot)
+{
+    char *const *blocks = thread_blocks();
+    return likely(blocks) ? blocks[_tls_index] + ((uintptr_t)slot - (uintptr_t)&_tls_start) : slot;
+}
+
+#define THIS_THREADS(name) (*(__typeof__(name) *)thread_copy_of((void *)&(name)))
+#define thread_has_slots() likely(thread_blocks() != NULL)
 
 #else
 
+#define quick_slot_set(value) ((void)(value))
+#define quick_slot_get() NULL
+
 #define THREAD_SLOT _Thread_local
 #define THIS_THREADS(name) (name)
+#define thread_has_slots() true
 
 #endif
 
 #define thread_slot_get(name) THIS_THREADS(name)
-#define thread_slot_set(name, value) ((void)(THIS_THREADS(name) = (value)))
+#define thread_slot_set(name, value) (thread_has_slots() ? (void)(THIS_THREADS(name) = (value)) : (void)0)

@@ -106,6 +106,6 @@ void quick_slot_reserve(void)
 void quick_slot_set(void *value)
 {
     size_t offset = load_relaxed(&quick_slot_offset);
-    if (offset)
+    if (offset && thread_has_slots())
         TlsSetValue((DWORD)((offset - offsetof(TEB, TlsSlots)) / sizeof(void *)), value);
 }
