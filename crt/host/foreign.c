@@ -2,6 +2,7 @@
 #include "api/host.h"
 
 #include "base/atomics.h"
+#include "host/heap_probe.h"
 #include "host/modules.h"
 
 #include <windows.h>
@@ -40,7 +41,7 @@ static HANDLE handle_of(const struct host_heap *heap)
 static bool holds(const struct host_heap *heap, const void *block)
 {
     HANDLE handle = handle_of(heap);
-    return handle != NULL && HeapValidate(handle, 0, block);
+    return handle != NULL && heap_probe(handle, block);
 }
 
 static const struct host_heap *known_holder(const void *block)
@@ -67,7 +68,7 @@ static HANDLE any_heap_holding(const void *block)
     HANDLE heaps[MAX_PROCESS_HEAPS];
     DWORD count = GetProcessHeaps(MAX_PROCESS_HEAPS, heaps);
     for (DWORD i = 0; i < count && count <= MAX_PROCESS_HEAPS; i++)
-        if (HeapValidate(heaps[i], 0, block))
+        if (heap_probe(heaps[i], block))
             return heaps[i];
     return NULL;
 }
@@ -81,7 +82,7 @@ static HANDLE runtime_heap_holding(const void *runtime, const void *block)
     if (get_heap_handle == NULL)
         return any_heap_holding(block);
     HANDLE handle = get_heap_handle();
-    return handle != NULL && HeapValidate(handle, 0, block) ? handle : NULL;
+    return handle != NULL && heap_probe(handle, block) ? handle : NULL;
 }
 
 static bool search_module(const struct host_module *module, void *block)

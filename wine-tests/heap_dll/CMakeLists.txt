@@ -8,6 +8,8 @@ crtheap_add_test(test_whole_heap RUNTIME ucrt SOURCES test_whole_heap.c function
 foreach(dll IN ITEMS crtheap crtheapd)
     crtheap_add_test(test_aligned_crossing_${dll} RUNTIME ucrt SOURCES test_aligned_crossing.c functions.c
         ALSO_MICROSOFT DEPENDS ${dll} ARGS ${dll}.dll)
+    crtheap_add_test(test_windows_habits_${dll} RUNTIME ucrt SOURCES test_windows_habits.c functions.c
+        LINK crtheap_pe crtheap_base ntdll DEPENDS ${dll} ARGS ${dll}.dll)
 endforeach()
 
 crtheap_add_program(relay_on_msvcrt DLL RUNTIME msvcrt SOURCES relay.c)
