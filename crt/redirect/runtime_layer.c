@@ -31,7 +31,10 @@ NOINLINE static void *allocate(struct runtime *runtime, HANDLE heap, DWORD flags
 {
     if (!runtime_uses_heap(runtime, heap))
         return RtlAllocateHeap(heap, flags, size);
-    void *block = (flags & HEAP_ZERO_MEMORY) != 0 ? fast_calloc(1, size) : fast_malloc(size);
+    bool zeroed = (flags & HEAP_ZERO_MEMORY) != 0;
+    void *block = runtime->is_wine && !zeroed ? direct_wine_base(size) : NULL;
+    if (block == NULL)
+        block = zeroed ? fast_calloc(1, size) : fast_malloc(size);
     if (likely(block != NULL) || attribution_has_failed_already())
         return block;
 

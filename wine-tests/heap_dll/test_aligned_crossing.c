@@ -3,7 +3,7 @@
 #include "support/runtime.h"
 #include "support/test.h"
 
-enum { SMALL = 100, GROWN = 5000, MAX_ALIGNMENT = 4096 };
+enum { SMALL = 100, GROWN = 5000, MAX_ALIGNMENT = 4096, EMPTY_BLOCKS = 100 };
 
 static struct functions ours, runtime;
 
@@ -45,6 +45,27 @@ static void our_blocks_work_in_the_runtimes(void **state)
     cross_every_layout(&ours, &runtime);
 }
 
+/* Wine puts such a block at the very end of its base, where the next block would start. */
+static void runtimes_empty_blocks_spare_their_neighbours(void **state)
+{
+    (void)state;
+    struct crtheap_stats before, after;
+    void *empty[EMPTY_BLOCKS], *neighbours[EMPTY_BLOCKS];
+    ours.get_stats(&before);
+    for (size_t i = 0; i < EMPTY_BLOCKS; i++) {
+        empty[i] = runtime.aligned_offset_malloc(0, sizeof(void *), 0);
+        neighbours[i] = ours.malloc(2 * sizeof(void *));
+    }
+    for (size_t i = 0; i < EMPTY_BLOCKS; i++) {
+        assert_int_equal(ours.aligned_msize(empty[i], sizeof(void *), 0), 0);
+        ours.aligned_free(i % 2 ? empty[i] : ours.aligned_offset_recalloc(empty[i], 1, SMALL, 1, 0));
+    }
+    for (size_t i = 0; i < EMPTY_BLOCKS; i++)
+        ours.free(neighbours[i]);
+    ours.get_stats(&after);
+    assert_int_equal(after.live_blocks, before.live_blocks);
+}
+
 int main(int count, char **arguments)
 {
     assert_int_equal(count, 2);
@@ -56,6 +77,7 @@ int main(int count, char **arguments)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(runtimes_blocks_work_in_our_functions),
         cmocka_unit_test(our_blocks_work_in_the_runtimes),
+        cmocka_unit_test(runtimes_empty_blocks_spare_their_neighbours),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
