@@ -18,15 +18,19 @@ static atomic_size_t counted;
 static bool argv_copy_expected;
 static size_t argv_words_left;
 
+static bool imports(const pe_image *image, const char *name)
+{
+    pe_import_walk walk;
+    pe_walk_imports(&walk, image, PE_IMPORTS_STATIC);
+    return pe_seek_symbol(&walk, name);
+}
+
+/* Microsoft's start-up code calls _initterm too, but runs main under one of its runtime's exception filters. */
 static bool has_mingw_start_up(const void *program)
 {
-    const uint8_t gnu_linker_version = 2;
     pe_image image;
-    if (pe_open_module(&image, program) != PE_OK)
-        return false;
-    pe_import_walk walk;
-    pe_walk_imports(&walk, &image, PE_IMPORTS_STATIC);
-    return image.optional->linker_major == gnu_linker_version && pe_seek_symbol(&walk, "_initterm");
+    return pe_open_module(&image, program) == PE_OK && imports(&image, "_initterm") &&
+           !imports(&image, "_seh_filter_exe") && !imports(&image, "_XcptFilter");
 }
 
 void fail_alloc_start(size_t number, bool and_later)

@@ -1,6 +1,7 @@
 /* `crtheap check` on unmodified C++ programs. */
 #include "check/expect.h"
 #include "support/files.h"
+#include "support/memory.h"
 
 static struct run check(void **program, const char *scenarios)
 {
@@ -40,7 +41,7 @@ static void an_uncaught_exception_is_a_finding(void **program)
     assert_line(run.err, "happened", "thrown");
 #else
     /* libstdc++ keeps no frame pointers and reaches abort by an indirect call, which hides the thrower. */
-    assert_contains(finding(run, "abort"), "planted.cpp:");
+    assert_contains(finding(run, "abort"), formatted("(%s+0x", (const char *)*program));
 #endif
 }
 
