@@ -25,7 +25,8 @@ static bool imports(const pe_image *image, const char *name)
     return pe_seek_symbol(&walk, name);
 }
 
-/* Microsoft's start-up code calls _initterm too, but runs main under one of its runtime's exception filters. */
+/* Microsoft's start-up code calls _initterm too, but runs main under one of its runtime's exception filters.
+ */
 static bool has_mingw_start_up(const void *program)
 {
     pe_image image;

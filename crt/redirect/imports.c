@@ -48,11 +48,29 @@ static bool open_page_of(struct open_page *page, void **slot)
     return true;
 }
 
+static bool writes_split_slots;
+
+void imports_write_split_slots(void)
+{
+    writes_split_slots = true;
+}
+
+/* The slot may straddle two pages as well. */
+static bool store_split(struct open_page *page, void **slot, const void *value)
+{
+    struct open_page next = {0};
+    bool writable = open_page_of(page, slot) && open_page_of(&next, slot + 1);
+    if (writable)
+        __builtin_memcpy((void *)slot, (const void *)&value, sizeof value);
+    close_page(&next);
+    return writable;
+}
+
 static bool store(struct open_page *page, void **slot, const void *value)
 {
     /* A caller could see a slot that straddles two cache lines half written. */
     if ((uintptr_t)slot % CACHE_LINE > CACHE_LINE - sizeof *slot)
-        return false;
+        return writes_split_slots && store_split(page, slot, value);
     if (!open_page_of(page, slot))
         return false;
     __atomic_store_n((const void **)slot, value, __ATOMIC_RELEASE);
