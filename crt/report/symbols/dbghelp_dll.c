@@ -10,8 +10,10 @@ static bool load(struct dbghelp *functions)
     HMODULE dll = LoadLibraryExW(L"dbghelp.dll", NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
     if (!dll)
         return false;
-    if (IMPORT(first_inline, "SymQueryInlineTrace") && IMPORT(inline_function, "SymFromInlineContextW") &&
-        IMPORT(inline_line, "SymGetLineFromInlineContextW"))
+    bool knows_inlines = IMPORT(first_inline, "SymQueryInlineTrace") &&
+                         IMPORT(inline_function, "SymFromInlineContextW") &&
+                         IMPORT(inline_line, "SymGetLineFromInlineContextW");
+    if (knows_inlines)
         IMPORT(inline_count, "SymAddrIncludeInlineTrace");
     return IMPORT(set_options, "SymSetOptions") && IMPORT(initialize, "SymInitializeW") &&
            IMPORT(load_module, "SymLoadModuleExW") && IMPORT(module_info, "SymGetModuleInfoW64") &&
