@@ -4,18 +4,18 @@ include(../msvc/client.cmake)
 crtheap_add_program(crtdbg_c_release SOURCES c_program.c)
 target_compile_options(crtdbg_c_release PRIVATE -w)
 
-add_library(crtdbg_user INTERFACE)
-target_compile_definitions(crtdbg_user INTERFACE _DEBUG)
-target_link_libraries(crtdbg_user INTERFACE crtheapd)
+# crtheapd is named beside this, not through it, to come before the runtime on the link line.
+add_library(with_debug INTERFACE)
+target_compile_definitions(with_debug INTERFACE _DEBUG)
 
-crtheap_add_program(crtdbg_plugin DLL SOURCES plugin.c LINK crtdbg_user)
+crtheap_add_program(crtdbg_plugin DLL SOURCES plugin.c LINK crtheapd with_debug)
 crtheap_add_test(test_crtdbg SOURCES test_crtdbg.c blocks.c damage.c library.c reports.c state.c threads.c
-    RUNTIME ucrt LINK crtdbg_user ALSO_MICROSOFT DEPENDS crtdbg_plugin)
+    RUNTIME ucrt LINK crtheapd with_debug ALSO_MICROSOFT DEPENDS crtdbg_plugin)
 
-crtheap_add_program(crtdbg_c RUNTIME msvcrt SOURCES c_program.c LINK crtdbg_user)
-crtheap_add_program(crtdbg_c_ucrt RUNTIME ucrt SOURCES c_program.c LINK crtdbg_user)
+crtheap_add_program(crtdbg_c RUNTIME msvcrt SOURCES c_program.c LINK crtheapd with_debug)
+crtheap_add_program(crtdbg_c_ucrt RUNTIME ucrt SOURCES c_program.c LINK crtheapd with_debug)
 crtheap_add_program(crtdbg_cxx SOURCES cxx_program.cpp "${PROJECT_SOURCE_DIR}/include/crtheap/operators.cpp"
-    LINK crtdbg_user)
+    LINK crtheapd with_debug)
 target_compile_options(crtdbg_cxx PRIVATE -fsized-deallocation)
 crtheap_add_test(test_crtdbg_programs SOURCES test_programs.c
     DEPENDS crtdbg_c crtdbg_c_ucrt crtdbg_c_release crtdbg_cxx)
