@@ -263,21 +263,30 @@ static void failure_is_as_on_microsofts_runtime(void **state)
     set_handler(runtime, NULL, 0);
 }
 
-static void *thrown_to[5];
+enum { RETURNED_NULL, RETURNED_BLOCK, THREW };
 
+/* C cannot catch, so the request has a thread of its own, which a throw ends. */
 static LONG CALLBACK catch_cxx_exception(EXCEPTION_POINTERS *exception)
 {
     if (exception->ExceptionRecord->ExceptionCode == 0xE06D7363)
-        __builtin_longjmp(thrown_to, 1);
+        ExitThread(THREW);
     return EXCEPTION_CONTINUE_SEARCH;
+}
+
+static DWORD WINAPI request_too_much(void *operator_new)
+{
+    return ((void *(*)(size_t))operator_new)(UNMEETABLE) ? RETURNED_BLOCK : RETURNED_NULL;
 }
 
 static bool failing_new_throws(void *(*operator_new)(size_t))
 {
-    if (__builtin_setjmp(thrown_to))
-        return true;
-    assert_null(operator_new(UNMEETABLE));
-    return false;
+    HANDLE thread = CreateThread(NULL, 0, request_too_much, (void *)operator_new, 0, NULL);
+    assert_int_equal(WaitForSingleObject(thread, INFINITE), WAIT_OBJECT_0);
+    DWORD outcome = RETURNED_BLOCK;
+    GetExitCodeThread(thread, &outcome);
+    CloseHandle(thread);
+    assert_int_not_equal(outcome, RETURNED_BLOCK);
+    return outcome == THREW;
 }
 
 static void operator_new_fails_in_its_runtimes_way(void **state)
