@@ -9,6 +9,7 @@
 #include "base/atomics.h"
 #include "base/attributes.h"
 #include "base/text.h"
+#include "debug/lock.h"
 #include "os/os.h"
 
 enum { ALL_MODES = _CRTDBG_MODE_FILE | _CRTDBG_MODE_DEBUG | _CRTDBG_MODE_WNDW };
@@ -75,6 +76,8 @@ static bool has_desktop(HMODULE user32)
 static NOINLINE int ask(const struct report *report)
 {
     static const char *const headings[] = {"Debug Warning!", "Debug Error!", "Debug Assertion Failed!"};
+    if (process_is_exiting()) /* no DLL may be loaded, and no window opened, by then */
+        return NO_DIALOG;
     HMODULE user32 = LoadLibraryExW(L"user32.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
     if (!user32 || !has_desktop(user32))
         return NO_DIALOG;
