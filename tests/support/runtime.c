@@ -25,3 +25,11 @@ void assert_expected_runtime(const char *dll)
     else if (is_wine_builtin(module) == on_microsoft_runtime())
         fail_msg("%s is not %s", dll, on_microsoft_runtime() ? "Microsoft's" : "Wine's");
 }
+
+bool has_runtime(const char *dll)
+{
+    if (is_wine_builtin(GetModuleHandleA("ntdll.dll")))
+        return true;
+    HMODULE file = LoadLibraryExA(dll, NULL, LOAD_LIBRARY_AS_DATAFILE | LOAD_LIBRARY_SEARCH_SYSTEM32);
+    return file != NULL && FreeLibrary(file);
+}

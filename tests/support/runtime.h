@@ -10,3 +10,6 @@ bool is_wine_builtin(const void *module);
 
 /* Loads ucrtbase.dll, vcruntime140.dll or msvcp140.dll, and fails unless it is from the runtime meant. */
 void assert_expected_runtime(const char *dll);
+
+/* Whether a test may expect this runtime DLL. Wine has them all; Windows, those that were installed. */
+bool has_runtime(const char *dll);

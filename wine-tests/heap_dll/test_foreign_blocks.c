@@ -132,10 +132,9 @@ static int load_debug_heap(void **state)
 
 int main(void)
 {
-    /* Wine has them all. Windows comes with the first two. */
     assert_expected_runtime("ucrtbase.dll");
     for (size_t i = 0; i < ARRAYSIZE(runtime_names); i++)
-        if (is_wine_builtin(GetModuleHandleA("ntdll.dll")) || LoadLibraryA(runtime_names[i]) != NULL)
+        if (has_runtime(runtime_names[i]))
             runtimes[runtime_count++] = functions_of(runtime_names[i]);
 
     const struct CMUnitTest tests[] = {

@@ -277,9 +277,9 @@ static void a_static_runtime_frees_our_block(void **state)
 static void dlls_and_their_runtimes_come_and_go(void **state)
 {
     (void)state;
+    const char *other = has_runtime("msvcr70.dll") ? "importer_of_msvcr70.dll" : "importer_of_msvcr110.dll";
     for (int round = 0; round < 20; round++) {
-        HMODULE client =
-            load_library(round % 2 == 0 ? "importer_of_msvcr100.dll" : "importer_of_msvcr70.dll");
+        HMODULE client = load_library(round % 2 == 0 ? "importer_of_msvcr100.dll" : other);
         void *first = first_block_of(client);
         assert_true(crtheap_owns(first));
         struct heap_functions functions = imports_of(client);

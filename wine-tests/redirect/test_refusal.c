@@ -5,6 +5,7 @@
 #include "redirect/census.h"
 #include "redirect/client.h"
 #include "support/memory.h"
+#include "support/runtime.h"
 #include "support/test.h"
 
 static __typeof__(&HeapAlloc) real_alloc;
@@ -151,7 +152,8 @@ static void the_status_names_every_gap(void **state)
     (void)state;
     assert_int_equal(status_of(GetModuleHandleW(NULL)).cover, CRTHEAP_COVERED);
     assert_false(status_of(GetModuleHandleA("static_runtime.dll")).guarded);
-    assert_int_equal(status_of(load_library("msvcrtd.dll")).cover, CRTHEAP_DEBUG_RUNTIME);
+    if (has_runtime("msvcrtd.dll"))
+        assert_int_equal(status_of(load_library("msvcrtd.dll")).cover, CRTHEAP_DEBUG_RUNTIME);
 
     HMODULE unbound = LoadLibraryExA("importer_of_msvcr90.dll", NULL, DONT_RESOLVE_DLL_REFERENCES);
     assert_int_not_equal(status_of(unbound).cover, CRTHEAP_COVERED);

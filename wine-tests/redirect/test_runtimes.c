@@ -24,6 +24,7 @@ static struct runtime {
                 {.name = "msvcr71"},  {.name = "msvcr80"},  {.name = "msvcr90"},
                 {.name = "msvcr100"}, {.name = "msvcr110"}, {.name = "msvcr120"}};
 
+static size_t runtime_count;
 static bool loaded_late;
 
 /* Saved before redirection, so it goes on giving the runtimes' own addresses. */
@@ -54,11 +55,11 @@ static int redirect(void **state)
     assert_expected_runtime("ucrtbase.dll");
     if (loaded_late)
         assert_true(crtheap_redirect());
-    for (size_t i = 0; i < ARRAYSIZE(runtimes); i++)
+    for (size_t i = 0; i < runtime_count; i++)
         load(&runtimes[i]);
     if (!loaded_late)
         assert_true(crtheap_redirect());
-    for (size_t i = 0; i < ARRAYSIZE(runtimes); i++) {
+    for (size_t i = 0; i < runtime_count; i++) {
         runtimes[i].imported = imports_of(runtimes[i].client);
         /* Makes the runtime's record of this thread, which would upset a count. */
         ((int *(*)(void))real(&runtimes[i], "_errno"))();
@@ -132,7 +133,7 @@ static void blocks_are_ours_by_every_route(void **state)
 static void blocks_cross_to_every_other_runtime(void **state)
 {
     const struct runtime *runtime = *state;
-    for (size_t i = 0; i < ARRAYSIZE(runtimes); i++)
+    for (size_t i = 0; i < runtime_count; i++)
         pass_blocks(&runtime->imported, &runtimes[i].exported, 50);
 }
 
@@ -334,10 +335,13 @@ int main(int argc, char **argv)
         cmocka_unit_test(success_keeps_errno_and_the_last_error),
     };
     loaded_late = argc > 1 && strcmp(argv[1], "late") == 0;
+    for (size_t i = 0; i < ARRAYSIZE(runtimes); i++)
+        if (has_runtime(formatted("%s.dll", runtimes[i].name)))
+            runtimes[runtime_count++] = runtimes[i];
 
     static struct CMUnitTest tests[ARRAYSIZE(runtimes) * ARRAYSIZE(each)];
     size_t count = 0;
-    for (struct runtime *runtime = runtimes; runtime < runtimes + ARRAYSIZE(runtimes); runtime++) {
+    for (struct runtime *runtime = runtimes; runtime < runtimes + runtime_count; runtime++) {
         for (size_t i = 0; i < ARRAYSIZE(each); i++) {
             if (applies(each[i].test_func, runtime))
                 tests[count++] = (struct CMUnitTest){.name = formatted("%s: %s", runtime->name, each[i].name),
