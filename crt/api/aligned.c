@@ -34,9 +34,11 @@ static bool is_valid(const struct block_request *request)
 static enum layout layout_of(void *block, enum block_action action, const struct call *call,
                              struct padded_block *padded)
 {
+    if (fast_msize(block) != 0)
+        return LAYOUT_NATIVE;
     if (padded_find_near(block, padded))
         return LAYOUT_PADDED;
-    if (fast_msize(block) != 0 || blocks_find(block) == block)
+    if (blocks_find(block) == block)
         return LAYOUT_NATIVE;
     if (padded_find(block, padded))
         return LAYOUT_PADDED;

@@ -46,7 +46,7 @@ static void **base_slot(const void *block)
     return (void **)align_down((uintptr_t)block, sizeof(void *)) - 1;
 }
 
-static char *place(char *base, size_t padding, const struct block_request *request)
+ALWAYS_INLINE char *place(char *base, size_t padding, const struct block_request *request)
 {
     uintptr_t last = (uintptr_t)base + padding + request->offset;
     return base + (align_down(last, slot_alignment(request->alignment)) - request->offset - (uintptr_t)base);

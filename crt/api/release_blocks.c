@@ -16,7 +16,9 @@ static size_t engine_size(size_t size)
 /* The size of a live block. Anything else is reported. */
 static size_t live_size(const void *block, enum block_action action)
 {
-    size_t size;
+    size_t size = heap_try_size(block);
+    if (size != 0)
+        return size;
     enum heap_verdict verdict = heap_size(block, &size);
     if (verdict == VERDICT_LIVE)
         return size;
@@ -65,11 +67,14 @@ static void *resize_aligned(void *block, size_t old_size, const struct block_req
     bool may_stay = align_down((uintptr_t)block, request->alignment) == (uintptr_t)block;
     if (may_stay && size >= old_size / 2 && heap_resize(block, size))
         return block;
-    void *moved = heap_alloc_aligned(size, request->alignment);
+    void *moved = heap_try_alloc_aligned(size, request->alignment);
+    if (moved == NULL)
+        moved = heap_alloc_aligned(size, request->alignment);
     if (moved == NULL)
         return may_stay && heap_resize(block, size) ? block : NULL;
     memcpy(moved, block, min_size(size, old_size));
-    heap_free(block);
+    if (!heap_try_free(block))
+        heap_free(block);
     return moved;
 }
 
