@@ -75,9 +75,8 @@ ALWAYS_INLINE void *heap_try_alloc_aligned(size_t size, size_t alignment)
 }
 
 /* For a live slot of a span that this thread owns. */
-ALWAYS_INLINE bool bin_try_push(struct span *span, void *block, slot_state *state)
+ALWAYS_INLINE bool bin_try_push(struct bin *bin, void *block, slot_state *state)
 {
-    struct bin *bin = span->bin;
     struct cached_slot *top = bin->top;
     if (unlikely(top == bin->ceiling))
         return false;
@@ -90,14 +89,18 @@ ALWAYS_INLINE bool bin_try_push(struct span *span, void *block, slot_state *stat
 
 ALWAYS_INLINE bool heap_try_free(void *block)
 {
-    struct span *span = map_find_near(block);
+    size_t unit = map_unit(block);
+    if (unlikely(unit >= LEAF_UNITS))
+        return false;
+    struct span *span = load_acquire(&map_home[unit]);
+    struct thread_heap *heap = current_heap_if_quick();
     size_t slot;
-    if (unlikely(!span || load_relaxed(&span->owner) != current_heap() || !span_slot_at(span, block, &slot)))
+    if (unlikely(!span || load_relaxed(&span->owner) != heap || !span_slot_at(span, block, &slot)))
         return false;
     slot_state *state = &span->states[slot];
     if (unlikely(!state_is_live(load_relaxed(state))))
         return false;
-    if (likely(bin_try_push(span, block, state)))
+    if (likely(bin_try_push(&heap->bins[map_home_classes[unit]], block, state)))
         return true;
     /* Only this thread starts passes over the span, and the next is sure to see the slot. */
     if (unlikely(load_relaxed(&span->signal) != SPAN_FREED))

@@ -137,8 +137,9 @@ enum heap_verdict heap_free(void *block)
     struct span *span = place.span;
     slot_state *state = &span->states[place.slot];
     bool large = span->size_class == CLASS_LARGE; /* read now: our free may be the span's last */
-    if (load_relaxed(&span->owner) == current_heap()) {
-        if (bin_try_push(span, block, state))
+    struct thread_heap *heap = current_heap();
+    if (load_relaxed(&span->owner) == heap) {
+        if (bin_try_push(&heap->bins[span->size_class], block, state))
             return VERDICT_LIVE;
         store_release(state, STATE_FREE);
     } else if (unlikely(!atomic_compare_exchange_strong(state, &place.state, STATE_FREE))) {

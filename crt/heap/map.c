@@ -15,6 +15,7 @@ typedef _Atomic(void *) table_link;
 
 _Atomic uintptr_t map_home_start = NO_HOME_YET;
 map_entry map_home[LEAF_UNITS];
+uint8_t map_home_classes[LEAF_UNITS];
 static table_link far_leaves;
 
 static void *follow(table_link *link, bool create)

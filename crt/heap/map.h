@@ -16,6 +16,10 @@ typedef _Atomic(struct span *) map_entry;
 
 extern _Atomic uintptr_t map_home_start; /* set once; until then no address lies in the home leaf */
 extern map_entry map_home[LEAF_UNITS];
+
+/* A copy of each home span's size class, written before its entry. A free gets its bin's address from here
+ * one load sooner than from the span, and the next allocation waits on that address. */
+extern uint8_t map_home_classes[LEAF_UNITS];
 extern struct span no_span;
 
 /* Negative distances wrap around, and so fall outside the home leaf. */

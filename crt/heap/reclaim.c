@@ -132,10 +132,8 @@ static struct span *adopt_from(struct thread_heap *other, struct thread_heap *he
         return NULL;
     flush_bin(&other->bins[size_class]); /* only a span's owner may cache its slots */
     struct span *span = queue_take(other, size_class);
-    if (span) {
-        span->bin = &heap->bins[size_class];
+    if (span)
         store_relaxed(&span->owner, heap);
-    }
     thread_heap_abandon(other);
     return span;
 }

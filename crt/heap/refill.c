@@ -83,7 +83,7 @@ static struct span *obtain_span(struct thread_heap *heap, unsigned size_class, b
         return begin_pass(adopted);
     size_t units = span_units(size_class);
     struct range range = reclaim_range(heap, units);
-    struct span *span = range.region ? span_create(range, size_class, heap, &heap->bins[size_class]) : NULL;
+    struct span *span = range.region ? span_create(range, size_class, heap) : NULL;
     if (span && filled_one && units == 1 && range_commit(&span->range, 0, UNIT))
         span->usable = UNIT;
     return span;

@@ -9,8 +9,11 @@ _Static_assert(sizeof(struct span) == 2 * CACHE_LINE, "a record is one line of i
 static struct ledger records = {.line_size = sizeof(struct span)};
 static struct ledger state_lines = {.line_size = CACHE_LINE};
 
+/* An address that no thread's heap has. */
+#define NO_OWNER ((struct thread_heap *)(void *)&no_span)
+
 /* Has no live slot and cannot be pinned, so every path turns it down without a test of its own. */
-struct span no_span = {.states = &no_span.large_state, .size_class = CLASS_LARGE};
+struct span no_span = {.states = &no_span.large_state, .size_class = CLASS_LARGE, .owner = NO_OWNER};
 
 size_t span_units(unsigned size_class)
 {
@@ -66,7 +69,7 @@ static struct span *publish(struct span *span, struct thread_heap *owner)
     return span;
 }
 
-struct span *span_create(struct range range, unsigned size_class, struct thread_heap *owner, struct bin *bin)
+struct span *span_create(struct range range, unsigned size_class, struct thread_heap *owner)
 {
     struct span *span = take_record(range, size_class);
     if (!span)
@@ -88,7 +91,9 @@ struct span *span_create(struct range range, unsigned size_class, struct thread_
     span->usable = span->used = span->cursor = span->yield = 0;
     span->holes = 0;
     span->idle = false;
-    span->bin = bin;
+    for (size_t unit = 0; unit < range.units; unit++)
+        if (map_unit(range.start + unit * UNIT) < LEAF_UNITS)
+            map_home_classes[map_unit(range.start + unit * UNIT)] = span->size_class;
     store_relaxed(&span->signal, SPAN_SCANNING);
     return publish(span, owner);
 }
@@ -105,7 +110,7 @@ struct span *span_create_large(struct range range, size_t size)
     span->usable = size;
     store_relaxed(&span->large_size, size);
     store_relaxed(&span->large_state, STATE_SIZED);
-    return publish(span, NULL);
+    return publish(span, NO_OWNER);
 }
 
 void span_unpin(struct span *span)

@@ -7,7 +7,6 @@
 #include "heap/size_class.h"
 #include "heap/slot_state.h"
 
-struct bin;
 struct thread_heap;
 
 enum { CLASS_LARGE = CLASS_COUNT };
@@ -35,8 +34,7 @@ struct span {
     uint8_t size_class;
     _Atomic uint8_t signal;
     _Atomic uint32_t pins; /* one for being in use, and one for each walk; the last to leave destroys it */
-    _Atomic(struct thread_heap *) owner; /* changes only by adoption; NULL for a large block */
-    struct bin *bin;                     /* the owner's, and used only by it */
+    _Atomic(struct thread_heap *) owner; /* changes only by adoption; never NULL, even for a large block */
 
     /* The holder's: the owner's thread while it scans, whoever has locked the queue that it waits in, or the
      * user of a large block. */
@@ -101,7 +99,7 @@ ALWAYS_INLINE size_word *medium_size_word(slot_state *state)
 size_t span_units(unsigned size_class);
 
 /* These take over the range, and give it back if they fail. */
-struct span *span_create(struct range range, unsigned size_class, struct thread_heap *owner, struct bin *bin);
+struct span *span_create(struct range range, unsigned size_class, struct thread_heap *owner);
 struct span *span_create_large(struct range range, size_t size);
 
 /* The span that holds any address, kept from being destroyed until it is unpinned; or NULL. */

@@ -20,7 +20,8 @@ THREAD_SLOT struct thread_heap *this_threads_heap = &not_yet_started;
 size_t bin_capacity(unsigned size_class)
 {
     size_t slot_size = class_slot_size(size_class);
-    size_t slots_max = slot_size <= SMALL_MAX / 4 ? 64 : slot_size <= SMALL_MAX ? 32 : 16;
+    /* Odd, so that the stacks do not all start in the same few cache sets. */
+    size_t slots_max = slot_size <= SMALL_MAX / 4 ? 61 : slot_size <= SMALL_MAX ? 29 : 15;
     return max_size(BIN_SLOTS_MIN, min_size(slots_max, BIN_BYTES_MAX / slot_size));
 }
 

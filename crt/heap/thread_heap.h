@@ -61,6 +61,16 @@ ALWAYS_INLINE struct thread_heap *current_heap(void)
     return likely(heap) ? heap : thread_slot_get(this_threads_heap);
 }
 
+/* The same, or else something that is no span's owner. */
+ALWAYS_INLINE struct thread_heap *current_heap_if_quick(void)
+{
+#ifdef _WIN32
+    return quick_slot_peek();
+#else
+    return current_heap();
+#endif
+}
+
 /* False for the empty heap of a thread that has none. */
 ALWAYS_INLINE bool thread_heap_is_real(const struct thread_heap *heap)
 {

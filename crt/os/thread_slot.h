@@ -33,6 +33,12 @@ extern _Atomic size_t quick_slot_offset;
 void quick_slot_reserve(void);
 void quick_slot_set(void *value);
 
+/* With no slot this reads the block's first field, which is NULL or points into the stack. */
+ALWAYS_INLINE void *quick_slot_peek(void)
+{
+    return thread_environment_read(load_relaxed(&quick_slot_offset));
+}
+
 ALWAYS_INLINE void *quick_slot_get(void)
 {
     size_t offset = load_relaxed(&quick_slot_offset);

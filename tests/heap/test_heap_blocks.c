@@ -161,7 +161,7 @@ static void the_validator_finds_damaged_metadata(void **state)
     size_t slots[2] = {0};
     assert_true(span_slot_at(spans[0], small, &slots[0]) && span_slot_at(spans[1], medium, &slots[1]));
     engine_free(engine_alloc(40));
-    const struct cached_slot *cached = spans[0]->bin->top - 1;
+    const struct cached_slot *cached = current_heap()->bins[spans[0]->size_class].top - 1;
     void *targets[] = {
         (void *)&spans[0]->states[slots[0]],
         (void *)&spans[0]->states[spans[0]->slot_count],
