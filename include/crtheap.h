@@ -17,21 +17,6 @@
 #define CRTHEAP_CALL
 #endif
 
-/*
- * GNU ld takes from an import library only the names wanted so far. MinGW's start-up code wants malloc, so
- * without this a library linked later could take malloc from crtheap and free from the C runtime.
- */
-#if defined(__MINGW32__) && __STDC_HOSTED__
-#include <stdlib.h>
-
-__attribute__((used)) static const struct {
-    void *(*allocate)(size_t);
-    void *(*allocate_zeroed)(size_t, size_t);
-    void *(*resize)(void *, size_t);
-    void (*release)(void *);
-} crtheap_linked_together = {malloc, calloc, realloc, free};
-#endif
-
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -1,8 +1,6 @@
 /* The part of <crtdbg.h> for programs built with _DEBUG. Include that, not this. */
 #pragma once
 
-#include "../crtheap.h"
-
 #ifdef __cplusplus
 extern "C" {
 #endif
