@@ -1,6 +1,7 @@
 #include "check/census.h"
 
 #include "check/faults.h"
+#include "check/guard_pages.h"
 #include "check/live_blocks.h"
 #include "check/notes.h"
 #include "check/output.h"
@@ -79,6 +80,7 @@ static bool is_settled(const struct debug_block *block)
 void census_take(enum census_scope scope, struct findings_end *end)
 {
     for (struct heap_block at = {0}; heap_next(at.start, &at);) {
+        guard_pages_settle(at);
         const struct debug_block *block = block_place_in(at);
         if (block == NULL)
             continue;

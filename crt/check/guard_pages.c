@@ -116,6 +116,13 @@ bool guard_pages_retire(struct debug_block *block)
     return true;
 }
 
+void guard_pages_settle(struct heap_block memory)
+{
+    bool whole_pages = ((uintptr_t)memory.start | memory.size) % OS_PAGE == 0;
+    if (guard_mode != GUARD_PAGES_OFF && whole_pages && !guard_pages_is_hidden(memory.start))
+        protect(memory.start, memory.size, PAGE_READWRITE);
+}
+
 uint32_t guard_pages_refusals(void)
 {
     return load_relaxed(&refusals);

@@ -19,5 +19,9 @@ bool guard_pages_retire(struct debug_block *block);
 /* Makes the guarded block that holds any address readable, and returns it; or NULL. */
 struct debug_block *guard_pages_reveal(const void *address);
 
+/* Makes a block that is not hidden wholly readable, for the last look at it. Under Wine, a thread killed
+ * inside VirtualProtect can leave pages that VirtualQuery calls readable and that are not. */
+void guard_pages_settle(struct heap_block memory);
+
 /* How many blocks had to go without a guard page. */
 uint32_t guard_pages_refusals(void);
