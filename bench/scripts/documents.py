@@ -7,7 +7,7 @@ import random
 import zlib
 from typing import Any
 
-type Order = dict[str, Any]
+Order = dict[str, Any]
 
 ROUNDS = 12
 ORDERS = 2500
