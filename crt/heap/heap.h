@@ -10,7 +10,8 @@
 
 #include "heap/fast.h"
 
-/* Every block is aligned to HEAP_ALIGNMENT; heap_alloc_aligned goes up to HEAP_ALIGNMENT_MAX. */
+/* Every block is aligned to HEAP_ALIGNMENT. Up to HEAP_ALIGNMENT_MAX, a new block is also aligned to any
+ * power of two that divides its size, and one above SLOT_MAX to all of them. */
 #define HEAP_ALIGNMENT GRANULE
 #define HEAP_ALIGNMENT_MAX UNIT
 
