@@ -36,7 +36,8 @@ def index_by_word(orders: list[Order]) -> dict[str, list[int]]:
 
 def compile_orders(orders: list[Order]) -> tuple[str, ...]:
     source = "\n".join(f"def order_{order['number']}():\n    return {order!r}" for order in orders)
-    return compile(ast.parse(source), "orders", "exec").co_names
+    names: tuple[str, ...] = compile(ast.parse(source), "orders", "exec").co_names
+    return names
 
 
 def main() -> None:
