@@ -10,6 +10,10 @@ if(WIN32)
     set(CMAKE_CXX_STANDARD 17)
     # gcc's default, but not clang's for MinGW.
     add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsized-deallocation>)
+    if(CRTHEAP_ARCH STREQUAL x86)
+        # clang fills exception objects with aligned SSE stores, but libstdc++ gets them from an 8-byte-aligned malloc.
+        add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-mno-sse;-mfpmath=387>")
+    endif()
     include_directories("${PROJECT_SOURCE_DIR}/wine-tests")
     include("${CMAKE_CURRENT_LIST_DIR}/Programs.cmake")
     if(CRTHEAP_ARCH STREQUAL x64)
