@@ -40,6 +40,21 @@ struct image *images_find(uintptr_t address)
     return image;
 }
 
+/* Sections that are aligned to more than a page, as in Windows' 32-bit DLLs, have unreadable gaps between
+ * them. */
+static bool has_gaps(const pe_image *pe)
+{
+    return pe->optional->section_alignment > OS_PAGE;
+}
+
+static void find_slots(struct image *image, const pe_image *pe)
+{
+    pe_directory slots =
+        has_gaps(pe) ? pe_get_directory(pe, PE_DIRECTORY_IAT) : (pe_directory){0, pe->optional->image_size};
+    image->slots_start = (uintptr_t)pe->bytes + slots.rva;
+    image->slots_end = image->slots_start + slots.size;
+}
+
 static void find_code(struct image *image, const pe_image *pe)
 {
     for (const pe_section *section = pe->sections; section < pe->sections + pe->section_count; section++) {
@@ -47,6 +62,10 @@ static void find_code(struct image *image, const pe_image *pe)
         if (section->characteristics & PE_SECTION_EXECUTE) {
             image->code_start = image->code_start != 0 ? image->code_start : start;
             image->code_end = start + pe_section_extent(section);
+            if (has_gaps(pe)) {
+                image->code_start += IMAGE_LOOK_BACK;
+                return;
+            }
         } else if (image->code_start != 0) {
             return;
         }
@@ -93,6 +112,7 @@ static struct image *find_or_create(const pe_image *pe, const wchar_t *path)
     memcpy((char *)image + offsetof(struct image, record), record, record->header.size);
     image->record.id = id;
     find_code(image, pe);
+    find_slots(image, pe);
     records[id] = memory;
     store_release(&count, id);
     return image;

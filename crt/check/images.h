@@ -9,10 +9,15 @@
 
 #include "check/findings.h"
 
+/* This many bytes can be read before any address in an image's code. */
+enum { IMAGE_LOOK_BACK = 7 };
+
 /* Only the atomic fields change once an image can be found. */
 struct image {
     uintptr_t code_start; /* the first run of executable sections */
     uintptr_t code_end;
+    uintptr_t slots_start; /* readable, and holds the import table if no more */
+    uintptr_t slots_end;
     atomic_bool loaded;
     atomic_bool written;           /* to the findings stream */
     struct findings_module record; /* ready to write, with the path after it */

@@ -24,7 +24,7 @@ enum {
     THROUGH_SLOT_SIZE = 6,
     CALL_INDIRECT = 0x10FF,
     INDIRECT_OPERATION_MASK = 0x38FF,
-    LONGEST_CALL = 7,
+    LONGEST_CALL = IMAGE_LOOK_BACK,
     SUBTRACT_BYTE_FROM_ESP = 0xEC83,
     SUBTRACT_WORD_FROM_ESP = 0xEC81,
     PUSH_EBP = 0x55,
@@ -69,8 +69,7 @@ static const struct image *code_at(uintptr_t address)
 
 static uintptr_t read_slot(const struct image *image, uintptr_t slot)
 {
-    return slot - (uintptr_t)image->record.base <= image->record.image_size - sizeof slot ? word_at(slot)
-                                                                                          : UNKNOWN;
+    return slot >= image->slots_start && slot <= image->slots_end - sizeof slot ? word_at(slot) : UNKNOWN;
 }
 
 /* Sees through import thunks and the jump tables of incremental links. */

@@ -144,6 +144,38 @@ static void agrees_with_the_system_through_its_own_dlls(void **state)
     int numbers[] = {5, 3, 9, 1, 7, 2, 8, 6, 4, 0, 11, 10};
     qsort(numbers, COUNT_OF(numbers), sizeof numbers[0], compare_with_the_system);
 }
+#else
+/* Laid out as the DLLs in Windows' SysWOW64 are: a granule for each section, and the rest of it unreadable.
+ */
+static uint8_t *code_of_an_image_with_gaps(void)
+{
+    enum { PAGE = 0x1000, GRANULE = 0x10000 };
+    uint8_t *base = VirtualAlloc(NULL, 2 * GRANULE, MEM_RESERVE, PAGE_READWRITE);
+    memcpy(VirtualAlloc(base, PAGE, MEM_COMMIT, PAGE_READWRITE), GetModuleHandleW(NULL), PAGE);
+    IMAGE_NT_HEADERS *headers = (void *)(base + ((IMAGE_DOS_HEADER *)base)->e_lfanew);
+    headers->FileHeader.NumberOfSections = 1;
+    headers->OptionalHeader.SectionAlignment = GRANULE;
+    headers->OptionalHeader.SizeOfImage = 2 * GRANULE;
+    *IMAGE_FIRST_SECTION(headers) = (IMAGE_SECTION_HEADER){
+        .Misc.VirtualSize = PAGE, .VirtualAddress = GRANULE, .Characteristics = IMAGE_SCN_MEM_EXECUTE};
+    headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IAT] = (IMAGE_DATA_DIRECTORY){0};
+    images_add(base, L"gaps.dll");
+    return VirtualAlloc(base + GRANULE, PAGE, MEM_COMMIT, PAGE_READWRITE);
+}
+
+static void never_reads_between_sections(void **state)
+{
+    (void)state;
+    uint8_t *code = code_of_an_image_with_gaps();
+    const struct __attribute__((packed)) {
+        uint16_t call_through;
+        uint8_t *slot;
+    } call = {0x15FF, code - 100};
+    memcpy(code + 100, &call, sizeof call);
+    const uint8_t *stack[200] = {code, code + 100 + sizeof call};
+    CONTEXT context = {.Eip = (DWORD)(code + 200), .Esp = (DWORD)stack};
+    assert_int_equal(unwind_from_context(&context, found, CAPACITY), 1);
+}
 #endif
 
 int main(void)
@@ -158,6 +190,8 @@ int main(void)
 #ifdef _WIN64
         cmocka_unit_test(hands_a_frame_that_no_rule_fits_to_the_system),
         cmocka_unit_test(agrees_with_the_system_through_its_own_dlls),
+#else
+        cmocka_unit_test(never_reads_between_sections),
 #endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
