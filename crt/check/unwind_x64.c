@@ -58,6 +58,7 @@ enum operation {
 };
 
 enum {
+    NEWEST_KNOWN_VERSION = 2,
     REGISTER_RBP = 5,
     WORDS_PER_FRAME_OFFSET = 2,
     HOME_WORDS = 4, /* above the return address, where a function may save registers too */
@@ -140,6 +141,8 @@ static struct layout layout_at(uintptr_t address, uintptr_t base, const RUNTIME_
     size_t reached = address - base - function->BeginAddress;
     while (!(function->UnwindData & RUNTIME_FUNCTION_INDIRECT)) {
         const struct unwind_info *info = (const void *)(base + function->UnwindData);
+        if (info->version > NEWEST_KNOWN_VERSION)
+            break;
         for (size_t i = 0; i < info->code_count; i += slots_of(&info->codes[i]))
             if (info->codes[i].prolog_offset <= reached)
                 undo(&layout, info, &info->codes[i]);
