@@ -7,6 +7,8 @@
 #include "check/ending.h"
 #include "check/teb.h"
 #include "host/modules.h"
+#include "pe/exports.h"
+#include "pe/locate.h"
 #include "redirect/imports.h"
 
 /* That of the program's runtime. A call to another runtime's is seen only when it reaches ExitProcess. */
@@ -64,15 +66,15 @@ static const void *choose_hook(const void *function, const char *name, void *con
 }
 
 /* kernel32 passes some calls on to kernelbase through its imports, and our own calls must get through. */
-static bool is_left_alone(const void *module)
+static bool is_left_alone(const pe_image *image)
 {
-    return module == host_module_at((const void *)hooks_install) ||
-           module == GetModuleHandleW(L"kernel32.dll");
+    const char *name = pe_exported_dll_name(image);
+    return image->bytes == pe_this_module() || (name != NULL && pe_names_dll(name, "kernel32.dll"));
 }
 
 void hooks_install(const void *module)
 {
     pe_image image;
-    if (!is_left_alone(module) && pe_open_module(&image, module) == PE_OK)
+    if (pe_open_module(&image, module) == PE_OK && !is_left_alone(&image))
         imports_replace(&image, choose_hook, NULL);
 }
