@@ -5,6 +5,8 @@
 
 #include "check/pages.h"
 
+enum { ENDING_PATIENCE_MS = 1000 };
+
 /* What NtQueryInformationThread gives for ThreadBasicInformation. */
 struct basic_information {
     NTSTATUS exit_status;
@@ -26,11 +28,19 @@ static bool next_other_thread(HANDLE snapshot, THREADENTRY32 *entry)
     }
 }
 
-/* A thread that cannot be opened or suspended has ended meanwhile. */
+/* Windows frees a thread's stack after it has begun to refuse these calls, and must not do so under the scan.
+ */
+static void let_end(HANDLE thread)
+{
+    WaitForSingleObject(thread, ENDING_PATIENCE_MS);
+    CloseHandle(thread);
+}
+
+/* A thread that cannot be opened has ended meanwhile, and one that cannot be suspended is ending. */
 static void stop(struct stopped_threads *stopped, DWORD id)
 {
-    HANDLE handle =
-        OpenThread(THREAD_SUSPEND_RESUME | THREAD_GET_CONTEXT | THREAD_QUERY_INFORMATION, FALSE, id);
+    HANDLE handle = OpenThread(
+        THREAD_SUSPEND_RESUME | THREAD_GET_CONTEXT | THREAD_QUERY_INFORMATION | SYNCHRONIZE, FALSE, id);
     if (handle == NULL)
         return;
     struct basic_information basics;
@@ -38,7 +48,7 @@ static void stop(struct stopped_threads *stopped, DWORD id)
         basics.exit_status == STILL_ACTIVE && SuspendThread(handle) != (DWORD)-1)
         stopped->threads[stopped->count++] = (struct stopped_thread){.handle = handle, .tib = basics.tib};
     else
-        CloseHandle(handle);
+        let_end(handle);
 }
 
 bool threads_stop(struct stopped_threads *stopped)
