@@ -8,6 +8,7 @@
 #include "check/trace.h"
 #include "host/modules.h"
 #include "pe/imports.h"
+#include "redirect/system.h"
 
 static size_t failing_number;
 static bool fail_later_ones;
@@ -41,9 +42,20 @@ void fail_alloc_start(size_t number, bool and_later)
     argv_copy_expected = number != 0 && has_mingw_start_up(GetModuleHandleW(NULL));
 }
 
+static bool is_system(void *module)
+{
+    if (module == NULL || host_runtime_kind(module) != NULL)
+        return true;
+    wchar_t path[MAX_PATH] = L"";
+    DWORD last_error = GetLastError();
+    GetModuleFileNameW(module, path, MAX_PATH);
+    SetLastError(last_error);
+    return system_owns_module(&(struct host_module){.base = module, .path = path});
+}
+
 static bool is_start_up(size_t size, const void *caller)
 {
-    const void *module = host_module_at(caller);
+    void *module = host_module_at(caller);
     if (module == GetModuleHandleW(NULL) && argv_copy_expected) {
         argv_copy_expected = false;
         argv_words_left = size / sizeof(char *) - 1;
@@ -53,8 +65,8 @@ static bool is_start_up(size_t size, const void *caller)
         argv_words_left--;
         return true;
     }
-    bool from_system = module == NULL || host_runtime_kind(module) != NULL || host_is_wine_builtin(module);
-    return from_system && (argv_copy_expected || load_relaxed(&counted) == 0);
+    return (argv_copy_expected || load_relaxed(&counted) == 0) && module != GetModuleHandleW(NULL) &&
+           is_system(module);
 }
 
 static COLD bool permits(size_t size, const void *caller)
