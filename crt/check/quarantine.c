@@ -107,7 +107,7 @@ void quarantine_add(struct debug_block *block)
     uintptr_t entry = (uintptr_t)block | (block->placed ? GUARDED : 0);
     size_t bytes = unlikely(block->placed) ? guard_pages_hide(block)
                                            : sizeof *block + block->header.size + HEAP_ALIGNMENT;
-    struct batch *held = thread_slot_get(quarantine_batch);
+    struct batch *held = thread_has_slots() ? thread_slot_get(quarantine_batch) : &no_more_batches;
     struct batch *batch = NULL;
     if (likely(bytes <= queue.limit)) /* one huge block must not push out all the others */
         batch = likely(held != NULL && held != &no_more_batches) ? held : new_batch();

@@ -58,7 +58,7 @@ static void remember(const uintptr_t *anchor, const void *caller, const struct u
                      uint32_t stack)
 {
     struct memo_set *sets = thread_slot_get(trace_memos);
-    if (sets == NULL) {
+    if (sets == NULL && thread_has_slots()) {
         sets = pages_alloc(SETS * sizeof *sets);
         thread_slot_set(trace_memos, sets);
     }
