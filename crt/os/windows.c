@@ -50,8 +50,11 @@ void os_reserve_from_the_top(void)
 
 void *os_reserve_lasting(size_t size)
 {
-    return virtual_alloc(NULL, size,
-                         sizeof(void *) == sizeof(uint32_t) ? MEM_RESERVE | MEM_TOP_DOWN : MEM_RESERVE);
+#ifdef _WIN64
+    return os_reserve(size); /* near the rest, as the engine centres its map on the first reservation */
+#else
+    return virtual_alloc(NULL, size, MEM_RESERVE | MEM_TOP_DOWN);
+#endif
 }
 
 void os_release(void *reservation, size_t size)
