@@ -18,7 +18,6 @@
 #include "check/wide.h"
 #include "options/process.h"
 #include "os/os.h"
-#include "redirect/imports.h"
 #include "redirect/watch.h"
 
 _Static_assert((int)OPTIONS_MAX_STACK_DEPTH <= (int)FINDINGS_MAX_FRAMES, "a stack must fit its record");
@@ -89,8 +88,6 @@ void check_start(void)
     fail_alloc_start(options->fail_alloc, options->fail_alloc_from);
     guard_pages_start(options->guard_pages);
     crash_start(options->guard_pages != GUARD_PAGES_OFF);
-    /* A malloc that reached us only through its runtime would pass for the runtime's own, and never leak. */
-    imports_write_split_slots();
     watch_modules(&watcher);
     observer.place = options->guard_pages != GUARD_PAGES_OFF ? guard_pages_place : NULL;
     debug_observer = &observer;

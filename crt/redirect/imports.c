@@ -2,7 +2,6 @@
 
 #include <windows.h>
 
-#include "base/attributes.h"
 #include "base/bits.h"
 #include "os/os.h"
 
@@ -31,9 +30,9 @@ static void close_page(struct open_page *page)
     *page = (struct open_page){0};
 }
 
-static bool open_page_of(struct open_page *page, void **slot)
+static bool open_page_of(struct open_page *page, const void *address)
 {
-    void *start = (void *)align_down((uintptr_t)slot, OS_PAGE);
+    void *start = (void *)align_down((uintptr_t)address, OS_PAGE);
     if (start == page->start)
         return true;
     close_page(page);
@@ -48,41 +47,16 @@ static bool open_page_of(struct open_page *page, void **slot)
     return true;
 }
 
-static bool writes_split_slots;
-
-void imports_write_split_slots(void)
-{
-    writes_split_slots = true;
-}
-
-/* The slot may straddle two pages as well. */
-static bool store_split(struct open_page *page, void **slot, const void *value)
+/* lld can misalign an x64 table, so a slot may straddle two cache lines, or two pages. A locked exchange
+ * writes both halves as one, which a plain store does not. */
+static void store(struct open_page *page, void **slot, const void *value)
 {
     struct open_page next = {0};
-    bool writable = open_page_of(page, slot) && open_page_of(&next, slot + 1);
-    if (writable)
-        __builtin_memcpy((void *)slot, (const void *)&value, sizeof value);
+    char *last_byte = (char *)(slot + 1) - 1;
+    bool is_in_one_page = (uintptr_t)slot / OS_PAGE == (uintptr_t)last_byte / OS_PAGE;
+    if (open_page_of(page, slot) && (is_in_one_page || open_page_of(&next, last_byte)))
+        (void)__atomic_exchange_n((const void **)slot, value, __ATOMIC_SEQ_CST);
     close_page(&next);
-    return writable;
-}
-
-static bool store(struct open_page *page, void **slot, const void *value)
-{
-    /* A caller could see a slot that straddles two cache lines half written. */
-    if ((uintptr_t)slot % CACHE_LINE > CACHE_LINE - sizeof *slot)
-        return writes_split_slots && store_split(page, slot, value);
-    if (!open_page_of(page, slot))
-        return false;
-    __atomic_store_n((const void **)slot, value, __ATOMIC_RELEASE);
-    return true;
-}
-
-bool import_write(void **slot, const void *value)
-{
-    struct open_page page = {0};
-    bool stored = store(&page, slot, value);
-    close_page(&page);
-    return stored;
 }
 
 static void replace_in_table(const pe_image *module, pe_import_kind kind, import_chooser *choose,

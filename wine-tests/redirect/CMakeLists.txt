@@ -1,9 +1,10 @@
 crtheap_add_msvc_imports(redirect_kernel32 kernel32.dll kernel32.def)
 crtheap_add_msvc_imports(redirect_heap_api_set api-ms-win-core-heap-l1-1-0.dll heap_api_set.def)
 
-set(modules static_runtime static_own_heap delayed_by_helper delayed_by_loader)
+set(modules static_runtime static_own_heap split_slots delayed_by_helper delayed_by_loader)
 crtheap_add_msvc_program(static_runtime DLL SOURCES static_runtime.c LINK redirect_kernel32)
 crtheap_add_msvc_program(static_own_heap DLL SOURCES static_runtime.c LINK redirect_kernel32 OPTIONS -DOWN_HEAP)
+crtheap_add_msvc_program(split_slots DLL SOURCES split_slots.c LINK redirect_kernel32)
 
 set(delayed DLL SOURCES delayed.c LINK redirect_heap_api_set redirect_kernel32
     LINK_OPTIONS /delayload:api-ms-win-core-heap-l1-1-0.dll)

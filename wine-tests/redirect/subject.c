@@ -171,6 +171,17 @@ static void local_free(void)
     printf("%s\n", live_bytes() == before ? "freed" : "lost");
 }
 
+static void free_through_split_slots(void)
+{
+    LoadLibraryA("split_slots.dll");
+    void *block = malloc(10);
+    const char *owner = owner_of(block);
+    size_t before = live_bytes();
+    size_t size = ((size_t (*)(void *))exported("split_slots.dll", "measure_and_free"))(block);
+    size_t freed = before - live_bytes();
+    printf("%s, %u measured, %u freed\n", owner, (unsigned)size, (unsigned)freed);
+}
+
 enum { THREADS = 4, SHARED_BLOCKS = 256, MARK = 'm' };
 static void *volatile shared[SHARED_BLOCKS];
 static volatile LONG rounds, stopping, damaged;
@@ -235,6 +246,7 @@ int main(int argc, char **argv)
         {"churn", churn},
         {"static", use_static_runtimes},
         {"local-free", local_free},
+        {"split-slots", free_through_split_slots},
         {"plugin", load_plugin_among_threads},
     };
     for (size_t i = 0; argc == 2 && i < ARRAYSIZE(modes); i++) {

@@ -21,6 +21,7 @@ static struct {
     _locale_t locale;
     struct exit_table exit_table;
     HMODULE resolved_early;
+    char *split_slot;
 } old;
 
 static unsigned exit_calls;
@@ -54,6 +55,9 @@ static int redirect(void **state)
     assert_int_equal(on_exit_table("_register_onexit_function", count_exit), 0);
     old.resolved_early = load_library("delayed_by_helper.dll");
     assert_true(delayed_free(old.resolved_early, HeapAlloc(GetProcessHeap(), 0, 1)));
+    old.split_slot = ((char *(*)(void))find_export(load_library("split_slots.dll"), "slot_across_pages"))();
+    DWORD protection;
+    assert_true(VirtualProtect(old.split_slot, sizeof(void *), PAGE_READONLY, &protection));
 
     assert_int_equal(status_of(GetModuleHandleW(NULL)).cover, CRTHEAP_NOT_REDIRECTED);
     assert_false(crtheap_owns(old.aligned[0]));
@@ -337,6 +341,22 @@ static void import_tables_keep_their_protection(void **state)
     assert_int_equal(region.Protect, PAGE_READONLY);
 }
 
+static void a_slot_across_two_read_only_pages_is_guarded(void **state)
+{
+    (void)state;
+    HMODULE module = GetModuleHandleA("split_slots.dll");
+    assert_true(status_of(module).guarded);
+    void *block = malloc(10);
+    census_start();
+    assert_int_equal(((size_t (*)(void *))find_export(module, "measure_and_free"))(block), 10);
+    assert_growth(-1, 0);
+
+    MEMORY_BASIC_INFORMATION region;
+    VirtualQuery(old.split_slot, &region, sizeof region);
+    assert_int_equal(region.Protect, PAGE_READONLY);
+    assert_true((char *)region.BaseAddress + region.RegionSize >= old.split_slot + sizeof(void *));
+}
+
 static void the_status_call_respects_its_capacity(void **state)
 {
     (void)state;
@@ -369,6 +389,7 @@ int main(void)
         cmocka_unit_test(dlls_and_their_runtimes_come_and_go),
         cmocka_unit_test(the_standard_new_handler_reaches_the_runtime),
         cmocka_unit_test(import_tables_keep_their_protection),
+        cmocka_unit_test(a_slot_across_two_read_only_pages_is_guarded),
         cmocka_unit_test(the_status_call_respects_its_capacity),
     };
     return cmocka_run_group_tests(tests, redirect, NULL);

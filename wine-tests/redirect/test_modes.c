@@ -49,6 +49,19 @@ static void the_link_target_redirects(void **state)
     assert_exit_code(run_command("redirect_linked_msvc.exe"), 42);
 }
 
+static void split_import_slots_are_guarded_on_every_way_in(void **state)
+{
+    (void)state;
+    const char *expected = "ours, 10 measured, 10 freed\n";
+    assert_output(run_subject("", "split-slots"), expected);
+    assert_output(run_command("redirect_linked_mingw.exe split-slots"), expected);
+
+    copy_file(bin_path("split_slots.dll"), "split_slots.dll");
+    assert_exit_code(run_command("crtheap.exe patch \"%s\" -o patched.exe", bin_path("redirect_subject.exe")),
+                     0);
+    assert_output(run_command(".\\patched.exe split-slots"), expected);
+}
+
 static void a_plugin_redirects_while_threads_allocate(void **state)
 {
     (void)state;
@@ -134,6 +147,7 @@ int main(void)
         cmocka_unit_test(loading_the_dll_changes_nothing),
         cmocka_unit_test(the_command_redirects_silently),
         cmocka_unit_test(the_link_target_redirects),
+        cmocka_unit_test(split_import_slots_are_guarded_on_every_way_in),
         cmocka_unit_test(a_plugin_redirects_while_threads_allocate),
         cmocka_unit_test(children_are_followed_only_on_request),
         cmocka_unit_test(a_double_free_stops_the_program),
