@@ -5,12 +5,12 @@
 static void (*watcher)(unsigned long reason);
 static void *first_block;
 
-__declspec(dllexport) void companion_watch(void (*hook)(unsigned long reason))
+void companion_watch(void (*hook)(unsigned long reason))
 {
     watcher = hook;
 }
 
-__declspec(dllexport) void *companion_first_block(void)
+void *companion_first_block(void)
 {
     return first_block;
 }

@@ -132,9 +132,10 @@ struct soiled {
 static void expect_zero_and_soil(struct soiled *block, unsigned char *bytes, size_t size)
 {
     EXPECT(bytes != NULL);
-    for (size_t at = 0; at < size; at++)
-        if (bytes[at] != (at < block->size ? 0xEE : 0))
-            EXPECT(!"old bytes kept and new bytes zero");
+    size_t at = 0;
+    while (at < size && bytes[at] == (at < block->size ? 0xEE : 0))
+        at++;
+    EXPECT(at == size);
     *block = (struct soiled){memset(bytes, 0xEE, size), size};
 }
 
