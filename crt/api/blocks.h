@@ -55,10 +55,9 @@ struct block_entry {
     size_t size;
 };
 
-enum block_walk { BLOCK_WALK_FOUND, BLOCK_WALK_END, BLOCK_WALK_BAD_ENTRY };
-
-/* Steps to the live block, of any thread, that follows `entry`; to the first when its start is NULL. */
-enum block_walk blocks_walk(struct block_entry *entry);
+/* Steps to the live block, of any thread, that follows `entry`'s start, which may be any address; to the
+ * first when that is NULL. False after the last. */
+bool blocks_walk(struct block_entry *entry);
 
 /* Whether the whole heap is sound. */
 bool blocks_validate(void);

@@ -118,18 +118,13 @@ void blocks_reject(const void *pointer, const struct call *call)
     fault_report(call->action, VERDICT_FOREIGN, pointer);
 }
 
-enum block_walk blocks_walk(struct block_entry *entry)
+bool blocks_walk(struct block_entry *entry)
 {
-    /* Another thread may have freed the last entry, and the walk can still go on from there. */
-    size_t size;
-    enum heap_verdict verdict = entry->start != NULL ? heap_size(entry->start, &size) : VERDICT_LIVE;
-    if (verdict != VERDICT_LIVE && verdict != VERDICT_FREED)
-        return BLOCK_WALK_BAD_ENTRY;
     struct heap_block next;
     if (!heap_next(entry->start, &next))
-        return BLOCK_WALK_END;
+        return false;
     *entry = (struct block_entry){next.start, next.size};
-    return BLOCK_WALK_FOUND;
+    return true;
 }
 
 bool blocks_validate(void)

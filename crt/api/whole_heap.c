@@ -3,6 +3,7 @@
 
 #include "api/blocks.h"
 #include "api/host.h"
+#include "api/walk.h"
 #include "heap/heap.h"
 
 #include <crtheap.h>
@@ -17,9 +18,9 @@ int crt_heapwalk(struct crt_heap_info *info)
         return CRT_HEAP_BAD_POINTER;
     }
     struct block_entry entry = {.start = info->entry};
-    enum block_walk step = blocks_walk(&entry);
-    if (step != BLOCK_WALK_FOUND)
-        return step == BLOCK_WALK_END ? CRT_HEAP_END : CRT_HEAP_BAD_NODE;
+    enum walk_step step = walk_next(&entry);
+    if (step != WALK_FOUND)
+        return step == WALK_END ? CRT_HEAP_END : CRT_HEAP_BAD_NODE;
     *info = (struct crt_heap_info){entry.start, entry.size, CRT_USED_ENTRY};
     return CRT_HEAP_OK;
 }

@@ -21,28 +21,24 @@ void *blocks_find(const void *address)
     return (uintptr_t)address - (uintptr_t)data < max_size(block->header.size, 1) ? data : NULL;
 }
 
-/* Another thread may have freed the last entry, and the walk can still go on from there. */
-static enum block_walk step(struct block_entry *entry)
+static bool step(struct block_entry *entry)
 {
-    struct heap_block memory = {.start = entry->start};
-    if (entry->start && !heap_owns(entry->start))
-        return BLOCK_WALK_BAD_ENTRY;
-    while (heap_next(memory.start, &memory)) {
+    for (struct heap_block memory = {.start = entry->start}; heap_next(memory.start, &memory);) {
         const struct debug_block *block = block_in(memory);
         if (block && block->state == BLOCK_LIVE) {
             *entry = (struct block_entry){block_data(block), block->header.size};
-            return BLOCK_WALK_FOUND;
+            return true;
         }
     }
-    return BLOCK_WALK_END;
+    return false;
 }
 
-enum block_walk blocks_walk(struct block_entry *entry)
+bool blocks_walk(struct block_entry *entry)
 {
     roster_open();
-    enum block_walk outcome = step(entry);
+    bool found = step(entry);
     roster_close();
-    return outcome;
+    return found;
 }
 
 void blocks_trim(void)

@@ -2,6 +2,7 @@
 
 #include "api/blocks.h"
 #include "api/fast.h"
+#include "api/walk.h"
 #include "base/attributes.h"
 #include "redirect/attribution.h"
 #include "redirect/guard_layer.h"
@@ -92,7 +93,8 @@ NOINLINE static BOOL validate(struct runtime *runtime, HANDLE heap, DWORD flags,
 {
     if (block == NULL && is_redirected_heap(runtime, heap) && !blocks_validate())
         return FALSE;
-    return guard_heap_validate(heap, flags, block);
+    /* _heapwalk validates its last entry before it goes on. */
+    return walk_stands_at(block) || guard_heap_validate(heap, flags, block);
 }
 
 NOINLINE static SIZE_T compact(struct runtime *runtime, HANDLE heap, DWORD flags)
@@ -109,9 +111,9 @@ NOINLINE static SIZE_T compact(struct runtime *runtime, HANDLE heap, DWORD flags
 static BOOL walk_our_blocks(PROCESS_HEAP_ENTRY *entry, void *previous)
 {
     struct block_entry next = {.start = previous, .size = entry->cbData};
-    enum block_walk outcome = blocks_walk(&next);
-    if (outcome != BLOCK_WALK_FOUND) {
-        SetLastError(outcome == BLOCK_WALK_END ? ERROR_NO_MORE_ITEMS : ERROR_INVALID_PARAMETER);
+    enum walk_step outcome = walk_next(&next);
+    if (outcome != WALK_FOUND) {
+        SetLastError(outcome == WALK_END ? ERROR_NO_MORE_ITEMS : ERROR_INVALID_PARAMETER);
         return FALSE;
     }
     *entry = (PROCESS_HEAP_ENTRY){
@@ -125,7 +127,7 @@ static BOOL walk_our_blocks(PROCESS_HEAP_ENTRY *entry, void *previous)
 /* The blocks left in the old heap come first, then ours. */
 NOINLINE static BOOL walk(struct runtime *runtime, HANDLE heap, PROCESS_HEAP_ENTRY *entry)
 {
-    if (blocks_owns(entry->lpData))
+    if (blocks_owns(entry->lpData) || walk_stands_at(entry->lpData))
         return walk_our_blocks(entry, entry->lpData);
     if (HeapWalk(heap, entry))
         return TRUE;

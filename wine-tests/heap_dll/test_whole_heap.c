@@ -103,6 +103,18 @@ static void walk_and_stats_cover_every_thread(void **state)
         ours.free(blocks[i]);
 }
 
+static void a_walk_outlives_the_memory_of_its_entry(void **state)
+{
+    (void)state;
+    void *block = ours.malloc(LARGE);
+    _HEAPINFO entry = {0};
+    while (entry._pentry != block)
+        assert_int_equal(ours.heapwalk(&entry), _HEAPOK);
+    ours.free(block);
+    ours.heapmin();
+    assert_int_equal(ours.heapwalk(&entry), _HEAPEND);
+}
+
 static void heapmin_gives_memory_back(void **state)
 {
     (void)state;
@@ -130,6 +142,7 @@ int main(void)
         cmocka_unit_test(version_is_the_headers),
         cmocka_unit_test(owns_takes_any_address),
         cmocka_unit_test(walk_and_stats_cover_every_thread),
+        cmocka_unit_test(a_walk_outlives_the_memory_of_its_entry),
         cmocka_unit_test(heapmin_gives_memory_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
