@@ -19,20 +19,13 @@ static atomic_size_t counted;
 static bool argv_copy_expected;
 static size_t argv_words_left;
 
-static bool imports(const pe_image *image, const char *name)
-{
-    pe_import_walk walk;
-    pe_walk_imports(&walk, image, PE_IMPORTS_STATIC);
-    return pe_seek_symbol(&walk, name);
-}
-
 /* Microsoft's start-up code calls _initterm too, but runs main under one of its runtime's exception filters.
  */
 static bool has_mingw_start_up(const void *program)
 {
     pe_image image;
-    return pe_open_module(&image, program) == PE_OK && imports(&image, "_initterm") &&
-           !imports(&image, "_seh_filter_exe") && !imports(&image, "_XcptFilter");
+    return pe_open_module(&image, program) == PE_OK && pe_imports_symbol(&image, "_initterm") &&
+           !pe_imports_symbol(&image, "_seh_filter_exe") && !pe_imports_symbol(&image, "_XcptFilter");
 }
 
 void fail_alloc_start(size_t number, bool and_later)

@@ -3,9 +3,9 @@
 #include <windows.h>
 
 #include "check/wide.h"
-#include "host/modules.h"
+#include "pe/locate.h"
 
-static wchar_t program[WIDE_CAPACITY];
+static wchar_t program[PE_PATH_CAPACITY];
 static wchar_t working_folder[WIDE_CAPACITY];
 static wchar_t findings_folder[WIDE_CAPACITY];
 static HANDLE error_output; /* the program may close its own before it ends */
@@ -13,15 +13,10 @@ static PROCESS_INFORMATION command;
 
 bool reporter_find(void)
 {
-    struct wide path = WIDE_IN(program);
-    path.length = GetModuleFileNameW(host_module_at(program), program, WIDE_CAPACITY - 1);
-    while (path.length > 0 && program[path.length - 1] != L'\\')
-        path.length--;
-    wide_add(&path, L"crtheap.exe");
     GetCurrentDirectoryW(WIDE_CAPACITY, working_folder);
     DuplicateHandle(GetCurrentProcess(), GetStdHandle(STD_ERROR_HANDLE), GetCurrentProcess(), &error_output,
                     0, FALSE, DUPLICATE_SAME_ACCESS);
-    return GetFileAttributesW(program) != INVALID_FILE_ATTRIBUTES;
+    return pe_locate(program, L"crtheap.exe", PE_THIS_IS_64);
 }
 
 const wchar_t *reporter_make_folder(void)

@@ -5,13 +5,6 @@
 
 enum { VISUAL_STUDIO_2012_LINKER = 11 };
 
-static bool imports_symbol(const pe_image *image, const char *name)
-{
-    pe_import_walk walk;
-    pe_walk_imports(&walk, image, PE_IMPORTS_STATIC);
-    return pe_seek_symbol(&walk, name);
-}
-
 static bool imports_runtime(const pe_image *image)
 {
     pe_import_walk walk;
@@ -25,10 +18,10 @@ static bool imports_runtime(const pe_image *image)
 
 enum static_runtime static_runtime_in(const pe_image *image)
 {
-    if (imports_runtime(image) || !imports_symbol(image, "HeapAlloc"))
+    if (imports_runtime(image) || !pe_imports_symbol(image, "HeapAlloc"))
         return STATIC_RUNTIME_NONE;
     bool is_recent = image->optional->linker_major >= VISUAL_STUDIO_2012_LINKER;
-    if (!imports_symbol(image, "HeapCreate") || (is_recent && imports_symbol(image, "GetProcessHeap")))
+    if (!pe_imports_symbol(image, "HeapCreate") || (is_recent && pe_imports_symbol(image, "GetProcessHeap")))
         return STATIC_RUNTIME_PROCESS_HEAP;
     return STATIC_RUNTIME_OWN_HEAP;
 }

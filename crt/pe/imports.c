@@ -130,6 +130,13 @@ bool pe_seek_symbol(pe_import_walk *walk, const char *name)
     return false;
 }
 
+bool pe_imports_symbol(const pe_image *image, const char *name)
+{
+    pe_import_walk walk;
+    pe_walk_imports(&walk, image, PE_IMPORTS_STATIC);
+    return pe_seek_symbol(&walk, name);
+}
+
 bool pe_imports_are_sound(const pe_image *image)
 {
     pe_import_walk walk;

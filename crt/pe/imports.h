@@ -52,5 +52,8 @@ static inline void **pe_slot(const pe_import_walk *walk)
 /* Moves on to the next import called `name`, from any DLL. */
 bool pe_seek_symbol(pe_import_walk *walk, const char *name);
 
+/* Whether the static import table lists `name`, from any DLL. */
+bool pe_imports_symbol(const pe_image *image, const char *name);
+
 /* Whether the whole static import table can be read. */
 bool pe_imports_are_sound(const pe_image *image);
