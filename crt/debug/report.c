@@ -15,7 +15,7 @@ enum { UTF8_PER_UNIT = 3 };
 typedef int print_fn(unsigned long long options, void *buffer, size_t capacity, const void *format,
                      void *locale, va_list arguments);
 
-int report_send(const struct report *report)
+static int report_send(const struct report *report)
 {
     DWORD last_error = GetLastError();
     int result = 0;

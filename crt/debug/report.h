@@ -29,7 +29,5 @@ bool report_to_hooks(const struct report *report, int *result);
 /* May end the process. */
 int report_to_outputs(const struct report *report);
 
-int report_send(const struct report *report);
-
 /* Sends a report of the debug heap's own, and breaks if the answer asks for it. */
 void report_from_heap(int type, char *text);

@@ -1,12 +1,17 @@
 #include "report/names.h"
 
-#include "base/attributes.h"
-
 #include <ctype.h>
 #include <stdint.h>
 #include <string.h>
 
+#include "base/attributes.h"
+
 enum { ASCII_END = 0x80, CONTINUATION_MASK = 0xC0, CONTINUATION = 0x80, CONTINUATION_BITS = 6 };
+
+static bool is_slash(char character)
+{
+    return character == '/' || character == '\\';
+}
 
 struct code_range {
     uint32_t first;

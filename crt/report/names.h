@@ -20,8 +20,3 @@ char *path_uri(struct arena *arena, const char *path);
 
 /* What follows the last slash of either kind. */
 const char *path_base_name(const char *path);
-
-static inline bool is_slash(char character)
-{
-    return character == '/' || character == '\\';
-}

@@ -11,7 +11,7 @@ bool on_microsoft_runtime(void)
     return strcmp(runtime, "microsoft") == 0;
 }
 
-bool is_wine_builtin(const void *module)
+static bool is_wine_builtin(const void *module)
 {
     static const char mark[] = "Wine builtin DLL";
     return memcmp((const IMAGE_DOS_HEADER *)module + 1, mark, sizeof mark - 1) == 0;

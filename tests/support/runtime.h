@@ -6,8 +6,6 @@
 /* Whether CTest meant this run, and the programs it starts, for Microsoft's runtime. */
 bool on_microsoft_runtime(void);
 
-bool is_wine_builtin(const void *module);
-
 /* Loads ucrtbase.dll, vcruntime140.dll or msvcp140.dll, and fails unless it is from the runtime meant. */
 void assert_expected_runtime(const char *dll);
 
