@@ -6,8 +6,10 @@
 #include <stddef.h>
 #include <stdio.h>
 
+#include "base/attributes.h"
+
 void *lasting_zeroed(size_t size);
-char *formatted(const char *format, ...) __attribute__((format(__MINGW_PRINTF_FORMAT, 1, 2)));
+char *formatted(const char *format, ...) PRINTF_LIKE(1);
 char *formatted_list(const char *format, va_list arguments);
 wchar_t *to_utf16(const char *utf8);
 char *to_utf8(const wchar_t *utf16);

@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "base/attributes.h"
+
 struct run {
     const char *command;
     uint32_t exit_code;
@@ -24,9 +26,8 @@ struct run_options {
 };
 
 /* The command line is UTF-8. A bare program name is looked for first among the built programs. */
-struct run run_command(const char *format, ...) __attribute__((format(__MINGW_PRINTF_FORMAT, 1, 2)));
-struct run run_command_with(const struct run_options *options, const char *format, ...)
-    __attribute__((format(__MINGW_PRINTF_FORMAT, 2, 3)));
+struct run run_command(const char *format, ...) PRINTF_LIKE(1);
+struct run run_command_with(const struct run_options *options, const char *format, ...) PRINTF_LIKE(2);
 
 /* Shows the command and its output on a mismatch. */
 #define assert_exit_code(run, code) check_exit_code(run, (uint32_t)(code), __FILE__, __LINE__)

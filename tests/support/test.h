@@ -28,6 +28,14 @@ static inline void check_contains(const char *text, const char *part, int wanted
     _fail(file, line);
 }
 
+static inline size_t occurrences(const char *text, const char *part)
+{
+    size_t count = 0;
+    for (; (text = strstr(text, part)) != NULL; text++)
+        count++;
+    return count;
+}
+
 #define assert_contains(text, part) check_contains(text, part, 1, __FILE__, __LINE__)
 #define assert_lacks(text, part) check_contains(text, part, 0, __FILE__, __LINE__)
 

@@ -82,14 +82,6 @@ static void delayed_free_keeps_blocks_and_finds_writes_to_them(void **state)
     assert_sound();
 }
 
-static size_t occurrences(const char *text, const char *part)
-{
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
 static size_t failed_checks_in_calls(int flags, int pairs)
 {
     unsigned char *block = _malloc_dbg(1, _NORMAL_BLOCK, NULL, 0);

@@ -16,14 +16,6 @@ static void assert_output(struct run run, const char *expected)
     assert_string_equal(run.out, expected);
 }
 
-static size_t count_of(const char *text, const char *part)
-{
-    size_t count = 0;
-    for (; (text = strstr(text, part)) != NULL; text++)
-        count++;
-    return count;
-}
-
 static void loading_the_dll_changes_nothing(void **state)
 {
     (void)state;
@@ -94,7 +86,7 @@ static void tolerant_mode_ignores_bad_frees_and_keeps_freed_bytes(void **state)
     assert_contains(run.err, ": not the start of a live block; ignored\n");
     assert_contains(run.err, ": no heap holds such a block");
     assert_contains(run.err, "crtheap: invalid resize of 0x");
-    assert_int_equal(count_of(run.err, "\n"), 4);
+    assert_int_equal(occurrences(run.err, "\n"), 4);
 }
 
 static void tolerant_mode_bounds_its_memory_and_its_log(void **state)
@@ -106,7 +98,7 @@ static void tolerant_mode_bounds_its_memory_and_its_log(void **state)
 
     run = run_subject("--tolerant", "free-twice-often");
     assert_exit_code(run, 0);
-    assert_int_equal(count_of(run.err, "double free"), 100);
+    assert_int_equal(occurrences(run.err, "double free"), 100);
     assert_contains(run.err, "further faults are ignored");
 }
 
