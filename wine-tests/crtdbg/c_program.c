@@ -187,7 +187,7 @@ static void exit_while_busy(void)
     do
         Sleep(5);
     while (busy_threads < (LONG)ARRAYSIZE(threads));
-    /* Stopped first, because Wine 8 can kill a running thread inside a lock of its own. */
+    /* Stopped first, in case Wine would kill a running thread inside a lock of its own. */
     for (size_t i = 0; i < ARRAYSIZE(threads); i++) {
         SuspendThread(threads[i]);
         GetThreadContext(threads[i], &(CONTEXT){.ContextFlags = CONTEXT_CONTROL});

@@ -143,7 +143,7 @@ static void a_killed_threads_locks_are_taken_over(void **state)
     unsigned random = 1;
     for (size_t round = 0; round < 12; round++) {
         HANDLE thread = start(round % 2 ? look : churn, round);
-        stop_where_it_is(thread); /* Wine 8 can kill a running thread inside a lock of its own */
+        stop_where_it_is(thread); /* in case Wine would kill it inside a lock of its own */
         TerminateThread(thread, 0);
         join(thread);
         for (int step = 0; step < 300; step++)
