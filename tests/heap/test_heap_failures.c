@@ -42,6 +42,7 @@ static bool survives(size_t nth, enum os_failure failure)
     model_destroy(&model);
     heap_trim();
     EXPECT(heap_validate() && fake_os_committed_bytes() < 2 * MIB);
+    EXPECT(fake_os_reserved_bytes() < 16 * MIB); /* no range is lost, so every region has been released */
     return reached;
 }
 
