@@ -62,6 +62,23 @@ static void no_section_is_writable_and_executable(void **state)
     }
 }
 
+/* Windows refuses an image with a hole between its sections, as stripping can leave. Wine does not. */
+static void stripped_images_have_adjacent_sections(void **state)
+{
+    (void)state;
+    for (size_t i = 0; i < COUNT(images); i++) {
+        IMAGE_NT_HEADERS *headers =
+            headers_of(read_file(bin_path(formatted("..\\stripped\\%s", images[i])), NULL));
+        const DWORD mask = headers->OptionalHeader.SectionAlignment - 1;
+        DWORD end = (headers->OptionalHeader.SizeOfHeaders + mask) & ~mask;
+        for (WORD section = 0; section < headers->FileHeader.NumberOfSections; section++) {
+            assert_int_equal(IMAGE_FIRST_SECTION(headers)[section].VirtualAddress, end);
+            end += (IMAGE_FIRST_SECTION(headers)[section].Misc.VirtualSize + mask) & ~mask;
+        }
+        assert_int_equal(headers->OptionalHeader.SizeOfImage, end);
+    }
+}
+
 /* On x86, Windows refuses a handler in an image marked NO_SEH, or missing from its SafeSEH table. */
 static void windows_may_run_our_exception_handlers(void **state)
 {
@@ -224,6 +241,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(images_have_aslr_and_dep),
         cmocka_unit_test(no_section_is_writable_and_executable),
+        cmocka_unit_test(stripped_images_have_adjacent_sections),
         cmocka_unit_test(windows_may_run_our_exception_handlers),
         cmocka_unit_test(heap_dlls_have_static_tls_and_ordinal_one),
         cmocka_unit_test(heap_dlls_import_only_kernel32_and_ntdll),
