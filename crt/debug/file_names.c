@@ -6,8 +6,9 @@
 #include "debug/lock.h"
 #include "debug/observer.h"
 #include "debug/roster.h"
+#include "os/loader.h"
 
-enum { BUCKET_COUNT = 256, DLL_UNLOADED = 2 };
+enum { BUCKET_COUNT = 256 };
 
 /* Kept for good, and shared by every module that had this text. */
 struct saved_name {
@@ -15,18 +16,6 @@ struct saved_name {
     struct saved_name *next;
     char text[];
 };
-
-/* LDR_DLL_UNLOADED_NOTIFICATION_DATA. */
-struct unloaded_module {
-    ULONG flags;
-    const void *full_name;
-    const void *base_name;
-    const char *base;
-    ULONG size;
-};
-
-typedef void CALLBACK notification_fn(ULONG reason, const struct unloaded_module *module, void *context);
-LONG NTAPI LdrRegisterDllNotification(ULONG flags, notification_fn *notify, void *context, void **cookie);
 
 atomic_bool file_names_in_use;
 
@@ -82,10 +71,10 @@ static const char *save(const char *text)
     return memcpy(saved->text, text, size);
 }
 
-static void CALLBACK save_names_of(ULONG reason, const struct unloaded_module *module, void *context)
+static void CALLBACK save_names_of(ULONG reason, const struct loader_notification *module, void *context)
 {
     (void)context;
-    if (reason != DLL_UNLOADED || !load_relaxed(&file_names_in_use) || process_is_exiting() ||
+    if (reason != LOADER_UNLOADED || !load_relaxed(&file_names_in_use) || process_is_exiting() ||
         !is_readable(module->base))
         return;
     struct block_list *list = roster_open();

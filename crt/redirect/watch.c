@@ -1,31 +1,16 @@
 #include "redirect/watch.h"
 
 #include <windows.h>
-#include <winternl.h>
 
 #include "base/atomics.h"
+#include "os/loader.h"
 #include "pe/imports.h"
-
-/* LDR_DLL_NOTIFICATION_DATA, which is documented but in no header. */
-struct notification {
-    ULONG flags;
-    const UNICODE_STRING *path;
-    const UNICODE_STRING *name;
-    void *base;
-    ULONG size;
-};
-
-enum { NOTIFICATION_LOADED = 1 };
-
-typedef void CALLBACK notification_fn(ULONG reason, const struct notification *data, void *context);
-NTSTATUS NTAPI LdrRegisterDllNotification(ULONG flags, notification_fn *callback, void *context,
-                                          void **cookie);
 
 /* Guarded by the loader. */
 static struct watcher *watchers;
 
-/* Microsoft documents that a load is announced before the module's imports are bound, though Wine and Windows
- * 8 and later announce it afterwards. Set when that happens; cleared, under the loader, by catching up. */
+/* Microsoft documents that a load is announced before the module's imports are bound, though Wine
+ * announces it afterwards. Set when that happens; cleared, under the loader, by catching up. */
 static atomic_bool announced_early;
 
 static bool imports_are_unbound(const void *base)
@@ -54,12 +39,12 @@ static void report_unloaded(const struct host_module *module)
     }
 }
 
-static void CALLBACK notify(ULONG reason, const struct notification *data, void *context)
+static void CALLBACK notify(ULONG reason, const struct loader_notification *data, void *context)
 {
     (void)context;
     DWORD last_error = GetLastError();
     struct host_module module = {.base = data->base, .size = data->size, .path = data->path->Buffer};
-    if (reason != NOTIFICATION_LOADED)
+    if (reason != LOADER_LOADED)
         report_unloaded(&module);
     else if (imports_are_unbound(module.base))
         store_relaxed(&announced_early, true);
