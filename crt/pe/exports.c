@@ -1,5 +1,7 @@
 #include "pe/exports.h"
 
+#include <string.h>
+
 static const pe_export_header *export_header(const pe_image *image)
 {
     uint32_t rva = pe_get_directory(image, PE_DIRECTORY_EXPORT).rva;
@@ -43,7 +45,7 @@ bool pe_find_export(const pe_image *image, const char *name, pe_export *found)
         uint32_t middle = low + (high - low) / 2;
         if (!pe_export_at(image, middle, found))
             return false;
-        int order = pe_compare_names(name, found->name);
+        int order = strcmp(name, found->name);
         if (order == 0)
             return true;
         if (order < 0)

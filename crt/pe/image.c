@@ -165,15 +165,6 @@ bool pe_is_il_only(const pe_image *image)
     return header != NULL && (header->flags & PE_CLR_IL_ONLY) != 0;
 }
 
-int pe_compare_names(const char *left, const char *right)
-{
-    while (*left != '\0' && *left == *right) {
-        left++;
-        right++;
-    }
-    return (unsigned char)*left - (unsigned char)*right;
-}
-
 static int fold_case(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;

@@ -79,8 +79,5 @@ static inline uint32_t pe_pointer_size(const pe_image *image)
     return image->is_64 ? sizeof(uint64_t) : sizeof(uint32_t);
 }
 
-/* Orders two names as strcmp does. */
-int pe_compare_names(const char *left, const char *right);
-
 /* Whether the last component of `path` is `dll`, ignoring ASCII case as the loader does. */
 bool pe_names_dll(const char *path, const char *dll);

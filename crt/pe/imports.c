@@ -1,5 +1,7 @@
 #include "pe/imports.h"
 
+#include <string.h>
+
 /* A sound table reads no byte twice, apart from a few shared names. */
 enum { BUDGET_SLACK = 65536 };
 
@@ -123,7 +125,7 @@ bool pe_seek_symbol(pe_import_walk *walk, const char *name)
 {
     do {
         while (pe_next_symbol(walk)) {
-            if (walk->name != NULL && pe_compare_names(walk->name, name) == 0)
+            if (walk->name != NULL && strcmp(walk->name, name) == 0)
                 return true;
         }
     } while (pe_next_dll(walk));

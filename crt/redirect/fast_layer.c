@@ -1,11 +1,12 @@
 #include "redirect/fast_layer.h"
 
+#include <string.h>
+
 #include "api/blocks.h"
 #include "api/fast.h"
 #include "api/new_handler.h"
 #include "base/attributes.h"
 #include "cxx/std_handler.h"
-#include "pe/image.h"
 #include "redirect/attribution.h"
 #include "redirect/settings.h"
 #include "redirect/tolerant.h"
@@ -270,13 +271,13 @@ void fast_layer_prepare(const struct runtime *runtime)
 /* A runtime may export several operators at one address, so only a name can tell their families apart. */
 static bool is_meant(size_t entry, const char *name)
 {
-    return name != NULL ? pe_compare_names(name, exports[entry].name) == 0 : exports[entry].function < NEW;
+    return name != NULL ? strcmp(name, exports[entry].name) == 0 : exports[entry].function < NEW;
 }
 
 /* Wine's msvcp140 keeps its own pointer to the _set_new_handler that loses its argument. */
 static bool is_broken_std_set_new_handler(const void *address, const char *name)
 {
-    if (name == NULL || pe_compare_names(name, "?set_new_handler@std@@YAP6AXXZP6AXXZ@Z") != 0)
+    if (name == NULL || strcmp(name, "?set_new_handler@std@@YAP6AXXZP6AXXZ@Z") != 0)
         return false;
     const void *library = host_module_at(address);
     const struct runtime *runtime = runtime_holding(host_runtime_of(library));

@@ -1,5 +1,6 @@
 #include "redirect/system.h"
 
+#include <string.h>
 #include <winternl.h>
 
 #include "base/attributes.h"
@@ -79,7 +80,7 @@ enum system_function system_function_at(const void *address)
 
 static bool is_named(const char *name, const char *known)
 {
-    return known != NULL && pe_compare_names(name, known) == 0;
+    return known != NULL && strcmp(name, known) == 0;
 }
 
 enum system_function system_function_named(const char *name)
