@@ -63,3 +63,10 @@ static inline size_t count_bits(size_t word)
     word = (word + (word >> 4)) & SIZE_MAX / 17;
     return word * (SIZE_MAX / UCHAR_MAX) >> (WORD_BITS - CHAR_BIT);
 }
+
+/* Fibonacci hashing, to a result of 1 to 32 bits. */
+static inline uint32_t hash_to_bits(uint32_t key, unsigned bits)
+{
+    enum { GOLDEN_RATIO = 0x61C88647 };
+    return key * GOLDEN_RATIO >> (sizeof key * CHAR_BIT - bits);
+}

@@ -27,8 +27,7 @@ static struct {
 
 static const void **skip_slot(const void *address)
 {
-    const uint32_t golden_ratio = 0x9E3779B1;
-    size_t index = (uint32_t)((uintptr_t)address / OS_PAGE) * golden_ratio >> SKIP_BITS;
+    size_t index = hash_to_bits((uint32_t)((uintptr_t)address / OS_PAGE), SKIP_BITS);
     while (skipped.slots[index] != NULL && skipped.slots[index] != address)
         index = (index + 1) % SKIP_SLOTS;
     return &skipped.slots[index];

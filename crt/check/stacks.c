@@ -1,6 +1,7 @@
 #include "check/stacks.h"
 
 #include "base/attributes.h"
+#include "base/bits.h"
 #include "check/images.h"
 
 enum { BUCKET_BITS = 18, HASH_BITS = 32 };
@@ -9,17 +10,16 @@ static _Atomic uint32_t buckets[1 << BUCKET_BITS];
 
 static uint32_t hash_of(const uintptr_t *addresses, size_t depth)
 {
-    const uint32_t golden_ratio = 0x9E3779B1;
     const unsigned rotation = 5;
     uint32_t hash = 0;
     for (size_t i = 0; i < depth; i++)
         hash = (hash << rotation | hash >> (HASH_BITS - rotation)) + (uint32_t)addresses[i];
-    return hash * golden_ratio;
+    return hash;
 }
 
 static _Atomic uint32_t *bucket_for(uint32_t hash)
 {
-    return &buckets[hash >> (HASH_BITS - BUCKET_BITS)];
+    return &buckets[hash_to_bits(hash, BUCKET_BITS)];
 }
 
 static uint16_t image_id_of(uintptr_t address)

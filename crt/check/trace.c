@@ -1,6 +1,7 @@
 #include "check/trace.h"
 
 #include "base/attributes.h"
+#include "base/bits.h"
 #include "check/findings.h"
 #include "check/images.h"
 #include "check/pages.h"
@@ -49,9 +50,7 @@ static COLD const void *first_foreign_caller(void)
 
 static struct memo_set *set_for(struct memo_set *sets, const uintptr_t *anchor, const void *caller)
 {
-    const uint32_t golden_ratio = 0x9E3779B1;
-    const unsigned hash_bits = 32;
-    return &sets[(uint32_t)((uintptr_t)anchor + (uintptr_t)caller) * golden_ratio >> (hash_bits - SET_BITS)];
+    return &sets[hash_to_bits((uint32_t)((uintptr_t)anchor + (uintptr_t)caller), SET_BITS)];
 }
 
 static void remember(const uintptr_t *anchor, const void *caller, const struct unwind_trail *trail,

@@ -13,6 +13,7 @@
 #include <stdint.h>
 
 #include "api/call.h"
+#include "base/bits.h"
 #include "heap/heap.h"
 #include "os/os.h"
 
@@ -88,8 +89,7 @@ static inline unsigned char block_front_fill(const struct debug_block *block)
 
 static inline unsigned seal_of(const void *record, size_t size)
 {
-    enum { GOLDEN_RATIO = 0x61C88647, PRODUCT_BITS = 32 };
-    return (((uint32_t)(uintptr_t)record ^ (uint32_t)size) * GOLDEN_RATIO) >> (PRODUCT_BITS - SEAL_BITS);
+    return hash_to_bits((uint32_t)(uintptr_t)record ^ (uint32_t)size, SEAL_BITS);
 }
 
 static inline bool block_is_sealed(const struct debug_block *block)

@@ -34,9 +34,7 @@ void tolerant_log(enum block_action action, enum heap_verdict verdict, const voi
 
 static _Atomic(void *) *bucket_of(const void *block)
 {
-    enum { GOLDEN_RATIO = 0x61C88647, HASH_BITS = 32 };
-    uint32_t hash = (uint32_t)((uintptr_t)block / sizeof block) * GOLDEN_RATIO;
-    return held.buckets[hash >> (HASH_BITS - BUCKET_BITS)];
+    return held.buckets[hash_to_bits((uint32_t)((uintptr_t)block / sizeof block), BUCKET_BITS)];
 }
 
 static bool swap_in_bucket(void *block, void *from, void *to)
