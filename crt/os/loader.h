@@ -16,4 +16,5 @@ struct loader_notification {
 };
 
 typedef void CALLBACK loader_listener(ULONG reason, const struct loader_notification *module, void *context);
-NTSTATUS NTAPI LdrRegisterDllNotification(ULONG flags, loader_listener *listener, void *context, void **cookie);
+NTSTATUS NTAPI LdrRegisterDllNotification(ULONG flags, loader_listener *listener, void *context,
+                                          void **cookie);
