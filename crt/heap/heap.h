@@ -72,7 +72,7 @@ bool heap_validate(void);
 /* Counts the live blocks by walking them, so that allocating and freeing count nothing. */
 struct heap_totals heap_totals(void);
 
-/* Gives back to the OS all that is free, but for the few slots that other running threads have cached. */
+/* Gives back to the OS all that is free, but for the bins and current spans of other live threads. */
 void heap_trim(void);
 
 /* Hands this thread's spans on. The thread may go on using the engine, more slowly. */

@@ -45,26 +45,36 @@ static void giving_back(void)
 
 static size_t handed_over;
 
-static DWORD WINAPI produce(void *idle_after)
+static HANDLE produced;
+
+/* Without an event to wait for, it exits after one pile. */
+static DWORD WINAPI produce(void *next_turn)
 {
-    handed_over = build_pile(8 * MIB, 64 * KIB);
-    if (idle_after)
-        SignalObjectAndWait(idle_after, GetCurrentProcess(), INFINITE, FALSE);
+    do
+        handed_over = build_pile(8 * MIB, 64 * KIB);
+    while (next_turn && SignalObjectAndWait(produced, next_turn, INFINITE, FALSE) == WAIT_OBJECT_0);
     return 0;
 }
 
+/* Two producers sleep between their turns, and every third pile comes from a thread that then exits. */
 static void handing_over(void)
 {
+    enum { SLEEPERS = 2 };
     load_heap();
-    HANDLE produced = CreateEventA(NULL, FALSE, FALSE, NULL);
-    for (int round = 0; round < 24; round++) {
-        HANDLE thread = start_thread(produce, round % 2 ? produced : NULL);
-        WaitForSingleObject(round % 2 ? produced : thread, INFINITE);
+    produced = CreateEventA(NULL, FALSE, FALSE, NULL);
+    HANDLE turns[SLEEPERS + 1] = {CreateEventA(NULL, FALSE, FALSE, NULL),
+                                  CreateEventA(NULL, FALSE, FALSE, NULL)};
+    for (int round = 0; round < 48; round++) {
+        HANDLE turn = turns[round % (SLEEPERS + 1)];
+        if (!turn)
+            join_thread(start_thread(produce, NULL));
+        else if (round < SLEEPERS ? start_thread(produce, turn) != NULL : SetEvent(turn))
+            WaitForSingleObject(produced, INFINITE);
         drop_pile(handed_over);
     }
-    struct crtheap_stats stats; /* the process's commit would count the idle threads' stacks */
+    struct crtheap_stats stats;
     heap.get_stats(&stats);
-    EXPECT(stats.peak_committed_bytes <= 32 * MIB); /* of the 192 MiB that passed through */
+    EXPECT(stats.peak_committed_bytes <= 48 * MIB); /* of the 384 MiB that passed through */
 }
 
 static size_t take_all(void *(*allocate)(size_t))
