@@ -38,7 +38,9 @@ bool options_set(struct options *options, enum option_id id, const char *value, 
         return false;
     }
     options->given[id] = value;
-    options->check |= row->starts_checks;
+    /* Whatever their order, so that the options mean the same once they have been written out again. */
+    for (unsigned other = 0; other < OPTION_COUNT; other++)
+        options->check |= options->given[other] && option_table[other].starts_checks;
     return true;
 }
 
