@@ -38,9 +38,14 @@ static void *reserve_far_up(size_t size)
     return virtual_alloc(NULL, size, MEM_RESERVE | MEM_TOP_DOWN);
 }
 
-void *os_reserve(size_t size)
+static void *reserve(size_t size)
 {
     return from_the_top ? reserve_far_up(size) : virtual_alloc(NULL, size, MEM_RESERVE);
+}
+
+void *os_reserve(size_t size)
+{
+    return reserve(size);
 }
 
 void os_reserve_from_the_top(void)
@@ -51,7 +56,7 @@ void os_reserve_from_the_top(void)
 void *os_reserve_lasting(size_t size)
 {
 #ifdef _WIN64
-    return os_reserve(size); /* near the rest, as the engine centres its map on the first reservation */
+    return reserve(size); /* near the rest, as the engine centres its map on the first reservation */
 #else
     return virtual_alloc(NULL, size, MEM_RESERVE | MEM_TOP_DOWN);
 #endif

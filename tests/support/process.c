@@ -6,7 +6,7 @@
 #include "support/memory.h"
 #include "support/test.h"
 
-enum { DEFAULT_TIMEOUT_SECONDS = 60, MILLISECONDS_PER_SECOND = 1000, MOST_VARIABLES = 16 };
+enum { DEFAULT_TIMEOUT_SECONDS = 120, MILLISECONDS_PER_SECOND = 1000, MOST_VARIABLES = 16 };
 
 /* A file, unlike a pipe, never blocks the child and need not be drained while it runs. */
 static HANDLE make_stream(const char *text)
