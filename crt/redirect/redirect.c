@@ -1,7 +1,6 @@
 #include "redirect/redirect.h"
 
 #include "api/contract.h"
-#include "api/fault.h"
 #include "base/atomics.h"
 #include "crtheap.h"
 #include "options/process.h"
@@ -14,6 +13,7 @@
 #include "redirect/settings.h"
 #include "redirect/status.h"
 #include "redirect/survey.h"
+#include "redirect/tolerant.h"
 #include "redirect/watch.h"
 
 struct options redirect_settings;
@@ -124,7 +124,7 @@ static void turn_on(void *context)
         return;
     redirect_settings = *process_options();
     if (redirect_settings.tolerant)
-        fault_tolerate();
+        tolerant_start();
     system_learn();
     runtimes[STATIC_RUNTIMES].heap = GetProcessHeap();
     api_share_aligned_blocks();

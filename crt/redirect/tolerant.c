@@ -12,14 +12,27 @@ enum { HELD_BLOCKS = 16384, LOGGED_FAULTS = 100 };
 enum { BUCKET_BITS = 12, BUCKET_WAYS = 16 };
 
 /* A held block is in one place of `queue` and one way of its bucket. Whoever exchanges it out of the queue
- * owns it, and frees it. The counters only ever grow, and wrap around. */
-static struct {
+ * owns it, and frees it. */
+static struct places {
     _Atomic(void *) queue[HELD_BLOCKS];
     _Atomic(void *) buckets[1 << BUCKET_BITS][BUCKET_WAYS];
+} *places; /* set before any import is replaced; while it is NULL, nothing is held back */
+
+/* The counters only ever grow, and wrap around. */
+static struct {
     atomic_size_t entered; /* the queue's next place */
     atomic_size_t left;    /* no block is held from before this place */
     atomic_size_t bytes;
 } held;
+
+void tolerant_start(void)
+{
+    fault_tolerate();
+    /* Not static data, which every process would have to commit. */
+    void *memory = os_reserve_lasting(align_up(sizeof *places, OS_GRANULE));
+    if (memory != NULL && os_commit(memory, sizeof *places))
+        places = memory;
+}
 
 void tolerant_log(enum block_action action, enum heap_verdict verdict, const void *address)
 {
@@ -34,7 +47,7 @@ void tolerant_log(enum block_action action, enum heap_verdict verdict, const voi
 
 static _Atomic(void *) *bucket_of(const void *block)
 {
-    return held.buckets[hash_to_bits((uint32_t)((uintptr_t)block / sizeof block), BUCKET_BITS)];
+    return places->buckets[hash_to_bits((uint32_t)((uintptr_t)block / sizeof block), BUCKET_BITS)];
 }
 
 static bool swap_in_bucket(void *block, void *from, void *to)
@@ -50,6 +63,8 @@ static bool swap_in_bucket(void *block, void *from, void *to)
 
 static bool is_held(const void *block)
 {
+    if (places == NULL)
+        return false;
     _Atomic(void *) *ways = bucket_of(block);
     for (size_t way = 0; way < BUCKET_WAYS; way++) {
         if (load_acquire(&ways[way]) == block)
@@ -65,7 +80,7 @@ bool tolerant_is_live(const void *block)
 
 static bool replace_in_queue(size_t place, void *block)
 {
-    void *leaving = atomic_exchange(&held.queue[place % HELD_BLOCKS], block);
+    void *leaving = atomic_exchange(&places->queue[place % HELD_BLOCKS], block);
     if (leaving == NULL)
         return false;
     swap_in_bucket(leaving, leaving, NULL);
@@ -94,7 +109,7 @@ static void enforce_byte_limit(size_t newest)
 static void hold(void *block, const struct call *call)
 {
     size_t size = blocks_size(block, call);
-    if (!swap_in_bucket(block, NULL, block)) {
+    if (places == NULL || !swap_in_bucket(block, NULL, block)) {
         blocks_free(block, call);
         return;
     }

@@ -5,6 +5,8 @@
 #include "api/blocks.h"
 #include "api/fault.h"
 
+void tolerant_start(void);
+
 /* These take any address that blocks_owns. */
 bool tolerant_is_live(const void *block);
 void tolerant_free(void *block, const struct call *call);
