@@ -18,3 +18,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 enum { CACHE_LINE = 64 };
+
+/* Starts a struct of so many words that every call reads. A processor makes a load wait for any recent store
+ * to the same offset in another page, and what every call writes lies at the start of a line. */
+#define AT_END_OF_LINE(words) _Alignas(CACHE_LINE) char before[CACHE_LINE - (words) * sizeof(void *)]

@@ -6,11 +6,16 @@
 static _Atomic size_t total;
 static _Atomic size_t peak;
 
+void commit_count(size_t changed)
+{
+    raise_to(&peak, atomic_fetch_add(&total, changed) + changed);
+}
+
 bool commit_pages(void *start, size_t size, size_t changed)
 {
     if (!os_commit(start, size))
         return false;
-    raise_to(&peak, atomic_fetch_add(&total, changed) + changed);
+    commit_count(changed);
     return true;
 }
 
@@ -25,11 +30,23 @@ bool decommit_pages(void *start, size_t size, size_t changed)
 void *commit_lasting(size_t reserved, size_t committed)
 {
     void *start = os_reserve_lasting(reserved);
-    if (start && !commit_pages(start, committed, committed)) {
+    if (start && committed && !commit_pages(start, committed, committed)) {
         os_release(start, reserved);
         return NULL;
     }
     return start;
+}
+
+void *commit_once(_Atomic(void *) *link, size_t reserved, size_t committed)
+{
+    void *existing = load_acquire(link);
+    if (existing)
+        return existing;
+    void *fresh = commit_lasting(reserved, committed);
+    if (!fresh || atomic_compare_exchange_strong(link, &existing, fresh))
+        return fresh;
+    commit_release(fresh, reserved, committed);
+    return existing;
 }
 
 void commit_release(void *reservation, size_t reserved, size_t committed)

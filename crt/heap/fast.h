@@ -4,64 +4,70 @@
 
 #include "heap/thread_heap.h"
 
-ALWAYS_INLINE struct cached_slot bin_take_found(struct bin *bin)
+ALWAYS_INLINE bool bin_is_empty(const struct bin *bin)
 {
-    size_t slot = lowest_bit(bin->found);
-    bin->found &= bin->found - 1;
-    return (struct cached_slot){bin->window + slot * bin->slot_size, bin->window_states + slot};
+    return unlikely(bin->top == bin->floor) && unlikely(!bin->found);
 }
 
 /* The most recent free, or else the lowest slot that the last scan found. */
-ALWAYS_INLINE bool bin_try_take(struct bin *bin, struct cached_slot *slot)
+ALWAYS_INLINE struct cached_slot bin_take(struct bin *bin)
 {
+    struct cached_slot taken;
     struct cached_slot *top = bin->top;
     if (likely(top != bin->floor)) {
         bin->top = top - 1;
-        slot->block = top[-1].block;
-        slot->state = top[-1].state;
-    } else if (likely(bin->found)) {
-        *slot = bin_take_found(bin);
+        taken = (struct cached_slot){top[-1].block, top[-1].state};
     } else {
-        return false;
+        size_t slot = lowest_bit(bin->found);
+        bin->found &= bin->found - 1;
+        taken = (struct cached_slot){bin->window + slot * bin->slot_size, bin->window_states + slot};
     }
-    if (!slot->block)
+    if (!taken.block)
         __builtin_unreachable(); /* spares the caller a test */
+    return taken;
+}
+
+/* Counts an allocation. Not for the heap that threads without one share, whose bins are empty. */
+ALWAYS_INLINE bool must_look_at_clock(struct thread_heap *heap)
+{
+    return unlikely(--heap->countdown < 0);
+}
+
+ALWAYS_INLINE bool try_take(size_t size_class, struct cached_slot *slot)
+{
+    struct thread_heap *heap = current_heap();
+    struct bin *bin = &heap->bins[size_class];
+    if (bin_is_empty(bin) || must_look_at_clock(heap))
+        return false;
+    *slot = bin_take(bin);
     return true;
 }
 
-/* Counts an allocation. A thread with no heap always has to, and shares the counter, so it never writes it.
- */
-ALWAYS_INLINE bool must_look_at_clock(struct thread_heap *heap)
+/* A block of `size` bytes in the class of `room`. If that is small, it is under 128 more. */
+ALWAYS_INLINE void *try_alloc(size_t size, size_t room)
 {
-    int32_t left = heap->countdown - 1;
-    if (unlikely(left < 0))
-        return true;
-    heap->countdown = left;
-    return false;
-}
-
-/* A block of `size` bytes in the class of `room`, which is under 128 more. */
-ALWAYS_INLINE void *try_alloc_small(size_t size, size_t room)
-{
-    if (unlikely(room - 1 >= SMALL_MAX))
-        return NULL;
-    struct thread_heap *heap = current_heap();
     struct cached_slot slot;
-    if (must_look_at_clock(heap) || !bin_try_take(&heap->bins[small_classes[(room - 1) / GRANULE]], &slot))
-        return NULL;
-    state_set_snug(slot.state, size);
+    if (likely(room - 1 < SMALL_MAX)) {
+        if (!try_take(small_class_of(room), &slot))
+            return NULL;
+        state_set_snug(slot.state, size);
+    } else {
+        if (unlikely(room - 1 >= SLOT_MAX) || !try_take(medium_class_of(room), &slot))
+            return NULL;
+        state_set_sized(slot.state, medium_size_word(slot.state), size);
+    }
     return slot.block;
 }
 
 ALWAYS_INLINE void *heap_try_alloc(size_t size)
 {
-    return try_alloc_small(size, size);
+    return try_alloc(size, size);
 }
 
 ALWAYS_INLINE void *heap_try_alloc_zeroed(size_t size)
 {
     typedef char granule __attribute__((vector_size(GRANULE), may_alias));
-    char *block = heap_try_alloc(size);
+    char *block = size <= SMALL_MAX ? heap_try_alloc(size) : NULL;
     for (size_t at = 0; block && at < size; at += GRANULE)
         *(volatile granule *)(void *)(block + at) = (granule){0}; /* volatile, or it becomes a call */
     return block;
@@ -69,9 +75,10 @@ ALWAYS_INLINE void *heap_try_alloc_zeroed(size_t size)
 
 ALWAYS_INLINE void *heap_try_alloc_aligned(size_t size, size_t alignment)
 {
-    if (unlikely(size - 1 >= SMALL_MAX || alignment - 1 > SNUG_SLACK_MAX || (alignment & (alignment - 1))))
+    if (unlikely(size - 1 >= SLOT_MAX || alignment - 1 >= UNIT || (alignment & (alignment - 1))))
         return NULL;
-    return try_alloc_small(size, align_up(size, alignment));
+    size_t room = align_up(size, alignment);
+    return likely(room - size <= SNUG_SLACK_MAX || room > SMALL_MAX) ? try_alloc(size, room) : NULL;
 }
 
 /* For a live slot of a span that this thread owns. */
@@ -89,21 +96,22 @@ ALWAYS_INLINE bool bin_try_push(struct bin *bin, void *block, slot_state *state)
 
 ALWAYS_INLINE bool heap_try_free(void *block)
 {
-    size_t unit = map_unit(block);
-    if (unlikely(unit >= LEAF_UNITS))
+    struct digest *digest;
+    if (!digest_find(block, &digest))
         return false;
-    struct span *span = load_acquire(&map_home[unit]);
-    struct thread_heap *heap = current_heap_if_quick();
+    struct bin *bin = load_acquire(&digest->bin);
     size_t slot;
-    if (unlikely(!span || load_relaxed(&span->owner) != heap || !span_slot_at(span, block, &slot)))
+    if (unlikely(!bin_is_of(bin, current_heap_if_quick())) ||
+        unlikely(
+            !slot_at((uint32_t)(uintptr_t)block - digest->start, digest->reciprocal, bin->slot_size, &slot)))
         return false;
-    slot_state *state = &span->states[slot];
+    slot_state *state = &digest->states[slot];
     if (unlikely(!state_is_live(load_relaxed(state))))
         return false;
-    if (likely(bin_try_push(&heap->bins[map_home_classes[unit]], block, state)))
+    if (likely(bin_try_push(bin, block, state)))
         return true;
-    /* Only this thread starts passes over the span, and the next is sure to see the slot. */
-    if (unlikely(load_relaxed(&span->signal) != SPAN_FREED))
+    /* The span already has a pass coming: see span_signal. */
+    if (unlikely(load_relaxed(&load_relaxed(&digest->span)->signal) != SPAN_FREED))
         return false;
     store_release(state, STATE_FREE);
     return true;
@@ -111,7 +119,7 @@ ALWAYS_INLINE bool heap_try_free(void *block)
 
 ALWAYS_INLINE size_t heap_try_size(const void *block)
 {
-    const struct span *span = map_find_near(block);
+    const struct span *span = span_find(block);
     size_t slot;
     if (unlikely(!span || !span_slot_at(span, block, &slot)))
         return 0;
@@ -127,7 +135,7 @@ ALWAYS_INLINE bool slot_is_wasted(size_t slot_size, size_t size)
 
 ALWAYS_INLINE void *heap_try_realloc(void *block, size_t size)
 {
-    const struct span *span = map_find_near(block);
+    const struct span *span = span_find(block);
     size_t slot;
     if (unlikely(!span) || size - 1 >= span->slot_size || slot_is_wasted(span->slot_size, size) ||
         unlikely(!span_slot_at(span, block, &slot) || !state_is_live(load_relaxed(&span->states[slot]))))

@@ -7,18 +7,21 @@
 #include "heap/queue.h"
 #include "heap/reclaim.h"
 #include "heap/refill.h"
+#include "heap/runway.h"
 
 /* A block that outgrows its place gets half as much again, so that all its moves copy a multiple of its size.
  */
 enum { HEADROOM_FROM = 256, HEADROOM_SHARE = 2 };
 
-/* From a bin that has just been refilled, or was not empty. */
-ALWAYS_INLINE void *take_block(struct bin *bin, size_t size, size_t room, bool zeroed)
+/* Returns NULL if the OS refused. */
+ALWAYS_INLINE void *take_block(struct thread_heap *heap, size_t size, size_t room, bool zeroed)
 {
+    unsigned size_class = class_of(room);
+    struct bin *bin = &heap->bins[size_class];
+    if (bin_is_empty(bin) && unlikely(!refill_bin(heap, size_class)))
+        return NULL;
     bool needs_zeroing = zeroed && (bin->top != bin->floor || !bin->current->found_zero);
-    struct cached_slot slot;
-    if (!bin_try_take(bin, &slot))
-        __builtin_unreachable();
+    struct cached_slot slot = bin_take(bin);
     char *block = slot.block;
     slot_state *state = slot.state;
     if (room > SMALL_MAX) {
@@ -26,15 +29,10 @@ ALWAYS_INLINE void *take_block(struct bin *bin, size_t size, size_t room, bool z
     } else if (room == size) {
         state_set_snug(state, size);
     } else {
-        const struct span *span = map_find(block);
+        const struct span *span = span_find(block);
         span_set_block_size(span, (size_t)(state - span->states), size);
     }
     return needs_zeroing ? memset(block, 0, size) : block;
-}
-
-ALWAYS_INLINE bool bin_is_empty(const struct bin *bin)
-{
-    return bin->top == bin->floor && !bin->found;
 }
 
 static void *attempt(size_t size, size_t room, bool zeroed)
@@ -44,15 +42,8 @@ static void *attempt(size_t size, size_t room, bool zeroed)
         return NULL;
     if (room > SLOT_MAX || must_look_at_clock(heap))
         reclaim_tick(heap);
-    void *block = NULL;
-    if (room > SLOT_MAX) {
-        block = large_alloc(heap, size, room, zeroed);
-    } else {
-        unsigned size_class = class_of(room);
-        struct bin *bin = &heap->bins[size_class];
-        if (!bin_is_empty(bin) || refill_bin(heap, size_class))
-            block = take_block(bin, size, room, zeroed);
-    }
+    void *block =
+        room > SLOT_MAX ? large_alloc(heap, size, room, zeroed) : take_block(heap, size, room, zeroed);
     thread_heap_leave(heap);
     return block;
 }
@@ -70,13 +61,10 @@ static NOINLINE void *allocate_slowly(size_t size, size_t room, bool zeroed)
 ALWAYS_INLINE void *allocate(size_t size, size_t room, bool zeroed)
 {
     struct thread_heap *heap = current_heap();
-    if (unlikely(room > SLOT_MAX || must_look_at_clock(heap)))
+    if (unlikely(room > SLOT_MAX || !thread_heap_is_real(heap) || must_look_at_clock(heap)))
         return allocate_slowly(size, room, zeroed);
-    unsigned size_class = class_of(room);
-    struct bin *bin = &heap->bins[size_class];
-    if (bin_is_empty(bin) && unlikely(!refill_bin(heap, size_class)))
-        return allocate_slowly(size, room, zeroed);
-    return take_block(bin, size, room, zeroed);
+    void *block = take_block(heap, size, room, zeroed);
+    return likely(block) ? block : allocate_slowly(size, room, zeroed);
 }
 
 void *heap_alloc(size_t size)
@@ -103,7 +91,7 @@ struct place {
 
 ALWAYS_INLINE enum heap_verdict locate(const void *block, struct place *place)
 {
-    struct span *span = place->span = map_find(block);
+    struct span *span = place->span = span_find(block);
     if (unlikely(!span))
         return VERDICT_FOREIGN;
     if (unlikely(span == &no_span))
@@ -116,14 +104,15 @@ ALWAYS_INLINE enum heap_verdict locate(const void *block, struct place *place)
 
 static NOINLINE enum heap_verdict wake(struct span *span)
 {
-    queue_note_free(span);
+    struct thread_heap *heap = current_heap();
+    queue_note_free(span, thread_heap_is_real(heap) ? heap : NULL);
     reclaim_after_free(false);
     return VERDICT_LIVE;
 }
 
 static NOINLINE enum heap_verdict end_large(struct span *span)
 {
-    span_unpin(span);
+    large_free(span);
     reclaim_after_free(true);
     return VERDICT_LIVE;
 }
@@ -178,11 +167,23 @@ bool heap_resize(void *block, size_t size)
     return locate(block, &place) == VERDICT_LIVE && resize_in_place(&place, block, size, size, false);
 }
 
+/* Worth one attempt, and no emptying of the caches. */
+static NOINLINE void *allocate_with_runway(size_t size, size_t room, bool zeroed)
+{
+    void *block =
+        room <= PTRDIFF_MAX && runway_is_vacant() ? attempt(size, room + RUNWAY_BYTES, zeroed) : NULL;
+    if (block)
+        large_make_runway(span_find(block), room);
+    return block;
+}
+
 static void *move(void *block, size_t old_size, size_t size, bool zeroed)
 {
     bool growing = size > old_size && old_size >= HEADROOM_FROM;
     size_t room = growing ? max_size(size, old_size + old_size / HEADROOM_SHARE) : size;
-    void *moved = allocate(size, room, zeroed);
+    void *moved = unlikely(size >= RUNWAY_FROM) && growing ? allocate_with_runway(size, room, zeroed) : NULL;
+    if (likely(!moved))
+        moved = allocate(size, room, zeroed);
     if (unlikely(!moved) && room > size)
         moved = allocate_slowly(size, size, zeroed);
     if (unlikely(!moved))

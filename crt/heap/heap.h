@@ -56,7 +56,7 @@ void *heap_realloc(void *block, size_t size, bool zeroed);
 /* Whether any address lies in the engine's ranges: blocks, free memory and metadata alike. */
 ALWAYS_INLINE bool heap_owns(const void *address)
 {
-    return map_find(address) != NULL;
+    return span_find(address) != NULL;
 }
 
 /* The live block that holds any address. Constant time, and safe while other threads work. */

@@ -3,75 +3,34 @@
 #include "heap/commit.h"
 #include "os/os.h"
 
-/* User addresses have 47 bits on x64, so the distance from the home leaf has 48. */
-#define ADDRESS_MAX ((uintptr_t)(UINTPTR_MAX & ((UINT64_C(1) << 47) - 1)))
-#define NO_HOME_YET (UINTPTR_MAX / 2 + 1)
-#define HALF_LEAF_BYTES ((uintptr_t)LEAF_UNITS / 2 * UNIT)
+table_link map_root[ROOT_BRANCHES];
 
-enum { TABLE_BYTES = LEAF_UNITS * sizeof(void *) };
-
-/* Points to a table of LEAF_UNITS pointers, made on first need and never freed. */
-typedef _Atomic(void *) table_link;
-
-_Atomic uintptr_t map_home_start = NO_HOME_YET;
-map_entry map_home[LEAF_UNITS];
-uint8_t map_home_classes[LEAF_UNITS];
-static table_link far_leaves;
-
-static void *follow(table_link *link, bool create)
+static bool add_leaf(size_t unit)
 {
-    void *table = load_acquire(link);
-    if (table || !create)
-        return table;
-    void *fresh = commit_lasting(TABLE_BYTES, TABLE_BYTES);
-    if (!fresh || atomic_compare_exchange_strong(link, &table, fresh))
-        return fresh;
-    commit_release(fresh, TABLE_BYTES, TABLE_BYTES);
-    return table;
+    size_t branch_bytes = align_up(BRANCH_LEAVES * sizeof(table_link), OS_PAGE);
+    table_link *branch = commit_once(&map_root[unit / BRANCH_UNITS], UNIT, branch_bytes);
+    return branch &&
+           commit_once(&branch[unit / LEAF_UNITS % BRANCH_LEAVES], UNIT, LEAF_UNITS * sizeof(map_entry));
 }
 
-static map_entry *entry_of(const void *address, bool create)
+static size_t next_leaf(size_t unit)
 {
-    size_t unit = map_unit(address);
-    if (unit < LEAF_UNITS)
-        return &map_home[unit];
-    table_link *leaves = (uintptr_t)address <= ADDRESS_MAX ? follow(&far_leaves, create) : NULL;
-    map_entry *leaf = leaves ? follow(&leaves[unit / LEAF_UNITS % LEAF_UNITS], create) : NULL;
-    return leaf ? &leaf[unit % LEAF_UNITS] : NULL;
-}
-
-static size_t units_left_in_leaf(const void *address)
-{
-    return LEAF_UNITS - map_unit(address) % LEAF_UNITS;
-}
-
-struct span *map_find_far(const void *address)
-{
-    /* The second test keeps a look-up that races with the first reservation from using the wrong origin. */
-    bool possible = (uintptr_t)address <= ADDRESS_MAX && load_relaxed(&map_home_start) != NO_HOME_YET;
-    map_entry *entry = possible ? entry_of(address, false) : NULL;
-    return entry ? load_acquire(entry) : NULL;
+    return align_down(unit, LEAF_UNITS) + LEAF_UNITS;
 }
 
 void map_set(void *start, size_t units, struct span *span)
 {
-    for (char *at = start; units;) {
-        map_entry *entries = entry_of(at, false);
-        size_t count = min_size(units, units_left_in_leaf(at));
-        for (size_t index = 0; index < count; index++)
-            store_release(&entries[index], span);
-        at += count * UNIT;
-        units -= count;
+    for (size_t unit = unit_of(start), end = unit + units; unit < end;) {
+        map_entry *leaf = map_leaf(unit);
+        for (size_t leaf_end = min_size(end, next_leaf(unit)); unit < leaf_end; unit++)
+            store_release(&leaf[unit % LEAF_UNITS], span);
     }
 }
 
 bool map_add(void *start, size_t units)
 {
-    uintptr_t unset = NO_HOME_YET;
-    uintptr_t centred = max_size((uintptr_t)start, HALF_LEAF_BYTES) - HALF_LEAF_BYTES;
-    atomic_compare_exchange_strong(&map_home_start, &unset, centred);
-    for (size_t unit = 0; unit < units; unit += units_left_in_leaf((char *)start + unit * UNIT))
-        if (!entry_of((char *)start + unit * UNIT, true))
+    for (size_t unit = unit_of(start); unit < unit_of(start) + units; unit = next_leaf(unit))
+        if (!add_leaf(unit))
             return false;
     map_set(start, units, &no_span);
     return true;
@@ -79,19 +38,18 @@ bool map_add(void *start, size_t units)
 
 const char *map_next(const char *address)
 {
-    const size_t last_unit = ADDRESS_MAX >> UNIT_SHIFT;
-    if (load_relaxed(&map_home_start) == NO_HOME_YET)
-        return NULL;
-    for (size_t unit = (uintptr_t)address >> UNIT_SHIFT; unit <= last_unit;) {
-        const void *start = (const void *)(unit << UNIT_SHIFT);
-        const map_entry *entries = entry_of(start, false);
-        size_t count = units_left_in_leaf(start);
-        for (size_t index = 0; entries && index < count; index++) {
-            struct span *span = load_relaxed(&entries[index]);
-            if (span && span != &no_span)
-                return (const char *)max_size((uintptr_t)address, (unit + index) << UNIT_SHIFT);
+    const size_t end = min_size((size_t)ROOT_BRANCHES * BRANCH_UNITS, (UINTPTR_MAX >> UNIT_SHIFT) + 1);
+    for (size_t unit = unit_of(address); unit < end;) {
+        const map_entry *leaf = map_leaf(unit);
+        if (!leaf) {
+            unit = map_branch(unit) ? next_leaf(unit) : align_down(unit, BRANCH_UNITS) + BRANCH_UNITS;
+            continue;
         }
-        unit += count;
+        for (size_t leaf_end = next_leaf(unit); unit < leaf_end; unit++) {
+            struct span *span = load_relaxed(&leaf[unit % LEAF_UNITS]);
+            if (span && span != &no_span)
+                return (const char *)max_size((uintptr_t)address, unit << UNIT_SHIFT);
+        }
     }
     return NULL;
 }

@@ -1,49 +1,53 @@
-/* From any address to the span that holds it, by 64 KiB units.
+/* From any address to the span that holds it, by 64 KiB units, through a tree of three levels.
  *
  * An entry is NULL outside our reservations, and `&no_span` for metadata and free units. Entries are written
- * (release) by whoever holds the unit. A leaf covers 4 GiB; the home leaf is static and lies around the first
- * reservation, so most programs, and all on x86, need no other. */
+ * (release) by whoever holds the unit. Branches and leaves are made on first need, and never freed. */
 #pragma once
 
 #include "base/atomics.h"
 #include "base/attributes.h"
 #include "base/bits.h"
 
-enum { UNIT_SHIFT = 16, UNIT = 1 << UNIT_SHIFT, LEAF_UNITS = 1 << 16 };
+/* Together the levels cover the 47 bits of an x64 user address. */
+enum {
+    UNIT_SHIFT = 16,
+    UNIT = 1 << UNIT_SHIFT,
+    LEAF_UNITS = 1 << 13,
+    BRANCH_LEAVES = 1 << 9,
+    BRANCH_UNITS = BRANCH_LEAVES * LEAF_UNITS,
+    ROOT_BRANCHES = 1 << 9,
+};
 
 struct span;
 typedef _Atomic(struct span *) map_entry;
+typedef _Atomic(void *) table_link;
 
-extern _Atomic uintptr_t map_home_start; /* set once; until then no address lies in the home leaf */
-extern map_entry map_home[LEAF_UNITS];
-
-/* A copy of each home span's size class, written before its entry. A free gets its bin's address from here
- * one load sooner than from the span, and the next allocation waits on that address. */
-extern uint8_t map_home_classes[LEAF_UNITS];
+extern table_link map_root[ROOT_BRANCHES];
 extern struct span no_span;
 
-/* Negative distances wrap around, and so fall outside the home leaf. */
-ALWAYS_INLINE size_t map_unit(const void *address)
+ALWAYS_INLINE size_t unit_of(const void *address)
 {
-    uintptr_t home_start = sizeof address > sizeof(uint32_t) ? load_relaxed(&map_home_start) : 0;
-    return ((uintptr_t)address - home_start) >> UNIT_SHIFT;
+    return (uintptr_t)address >> UNIT_SHIFT;
 }
 
-/* Answers NULL outside the home leaf as well. */
-ALWAYS_INLINE struct span *map_find_near(const void *address)
+ALWAYS_INLINE table_link *map_branch(size_t unit)
 {
-    size_t unit = map_unit(address);
-    return likely(unit < LEAF_UNITS) ? load_acquire(&map_home[unit]) : NULL;
+    return unit / BRANCH_UNITS < ROOT_BRANCHES ? load_acquire(&map_root[unit / BRANCH_UNITS]) : NULL;
 }
 
-struct span *map_find_far(const void *address);
+ALWAYS_INLINE map_entry *map_leaf(size_t unit)
+{
+    table_link *branch = map_branch(unit);
+    return branch ? load_acquire(&branch[unit / LEAF_UNITS % BRANCH_LEAVES]) : NULL;
+}
 
 ALWAYS_INLINE struct span *map_find(const void *address)
 {
-    return likely(map_unit(address) < LEAF_UNITS) ? map_find_near(address) : map_find_far(address);
+    map_entry *leaf = map_leaf(unit_of(address));
+    return leaf ? load_acquire(&leaf[unit_of(address) % LEAF_UNITS]) : NULL;
 }
 
-/* Marks a new reservation as ours. Fails only if it needs a leaf that the OS refuses. */
+/* Marks a new reservation as ours. Fails only if it needs a table that the OS refuses. */
 bool map_add(void *start, size_t units);
 
 /* Changes the entries of units that have been added. */

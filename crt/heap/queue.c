@@ -2,16 +2,23 @@
 
 #include "heap/hollow.h"
 
+enum { LOOKS_MAX = 8 };
+
 void queue_send(struct span *span)
 {
     struct thread_heap *owner = load_relaxed(&span->owner);
     atomic_push(&owner->inbox, span);
 }
 
-void queue_note_free(struct span *span)
+void queue_note_free(struct span *span, struct thread_heap *freer)
 {
-    if (atomic_load(&span->signal) != SPAN_FREED && atomic_exchange(&span->signal, SPAN_FREED) == SPAN_PARKED)
-        queue_send(span);
+    if (atomic_load(&span->signal) == SPAN_FREED || atomic_exchange(&span->signal, SPAN_FREED) != SPAN_PARKED)
+        return;
+    struct thread_heap *owner = load_relaxed(&span->owner);
+    if (freer && freer != owner)
+        freer->bequeathers[span->size_class] = owner;
+    span->woken_by = freer;
+    queue_send(span);
 }
 
 static void ring_push(struct span **newest, struct span *span)
@@ -82,13 +89,27 @@ struct span *queue_take(struct thread_heap *heap, unsigned size_class)
     return span;
 }
 
+struct span *queue_take_woken(struct thread_heap *heap, unsigned size_class, const struct thread_heap *heir)
+{
+    if (!try_lock(heap))
+        return NULL;
+    struct span **newest = &heap->queues[size_class];
+    struct span *span = NULL;
+    for (int looks = 0; *newest && !span && looks < LOOKS_MAX; looks++) {
+        struct span *oldest = (*newest)->next;
+        if (oldest->woken_by == heir && span_next_slot(oldest, 0, true) < oldest->used)
+            span = ring_pop(newest);
+        else
+            *newest = oldest;
+    }
+    unlock(heap);
+    return span;
+}
+
 /* Once true, this stays true: nothing is left to free, and only the holder hands slots out. */
 static bool span_is_empty(const struct span *span)
 {
-    for (size_t slot = 0; slot < span->used; slot += WINDOW)
-        if (free_slots_in_window(&span->states[slot]) != SIZE_MAX)
-            return false;
-    return true;
+    return span_next_slot(span, 0, false) == span->used;
 }
 
 static void age(struct span *span, enum sweep_depth depth)

@@ -52,6 +52,11 @@ void range_give(struct range range)
         region_release_if_free(range.region);
 }
 
+char *range_end(const struct range *range)
+{
+    return range->start + range->units * UNIT;
+}
+
 bool range_extend(struct range *range, size_t units)
 {
     if (!bitmap_claim(&range->region->free, offset_in_region(range) / UNIT + range->units,
@@ -61,10 +66,11 @@ bool range_extend(struct range *range, size_t units)
     return true;
 }
 
-void range_shorten(struct range *range, size_t units)
+struct range range_split(struct range *range, size_t units)
 {
-    range_give((struct range){range->region, range->start + units * UNIT, range->units - units});
+    struct range rest = {range->region, range->start + units * UNIT, range->units - units};
     range->units = units;
+    return rest;
 }
 
 bool range_commit(const struct range *range, size_t from, size_t end)

@@ -20,9 +20,13 @@ struct range range_take_warm(size_t units);
 struct range range_take(size_t units);
 void range_give(struct range range);
 
-/* Takes the units that follow the range, or gives back its last ones, to leave it with `units`. */
+char *range_end(const struct range *range);
+
+/* Takes the units that follow the range, to leave it with `units`. */
 bool range_extend(struct range *range, size_t units);
-void range_shorten(struct range *range, size_t units);
+
+/* Leaves the range with `units`, and returns the rest. */
+struct range range_split(struct range *range, size_t units);
 
 /* Makes the bytes from offset `from` up to `end` usable. */
 bool range_commit(const struct range *range, size_t from, size_t end);

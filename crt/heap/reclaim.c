@@ -3,6 +3,7 @@
 #include "heap/commit.h"
 #include "heap/heap.h"
 #include "heap/queue.h"
+#include "heap/runway.h"
 #include "os/os.h"
 
 enum {
@@ -30,9 +31,9 @@ static void flush_bin(struct bin *bin)
 {
     while (bin->top != bin->floor) {
         const struct cached_slot *cached = --bin->top;
-        struct span *span = map_find(cached->block);
+        struct span *span = span_find(cached->block);
         store_release(cached->state, STATE_FREE);
-        queue_note_free(span);
+        queue_note_free(span, NULL);
     }
     bin->ceiling = bin->floor;
     bin->found = 0;
@@ -58,6 +59,7 @@ static void collect(enum sweep_depth depth)
         }
         queue_sweep(heap, depth);
     }
+    runway_release_all();
     range_purge(depth == SWEEP_TRIM);
     span_trim_states();
 }
@@ -126,28 +128,39 @@ void reclaim_after_free(bool large)
     collect_if_due(os_milliseconds());
 }
 
-static struct span *adopt_from(struct thread_heap *other, struct thread_heap *heap, unsigned size_class)
+static struct span *take_from_orphan(struct thread_heap *other, unsigned size_class)
 {
     if (!thread_heap_claim_orphan(other))
         return NULL;
-    flush_bin(&other->bins[size_class]); /* only a span's owner may cache its slots */
+    flush_bin(&other->bins[size_class]);
     struct span *span = queue_take(other, size_class);
-    if (span)
-        store_relaxed(&span->owner, heap);
     thread_heap_abandon(other);
+    return span;
+}
+
+static struct span *take_from_orphans(struct thread_heap *heap, unsigned size_class)
+{
+    struct thread_heap *other = heap->to_adopt_from ? heap->to_adopt_from : thread_heap_first();
+    struct span *span = NULL;
+    for (int visits = 0; other && visits < ADOPTION_VISITS; visits++, other = other->next) {
+        span = take_from_orphan(other, size_class);
+        if (span)
+            break;
+    }
+    heap->to_adopt_from = other;
     return span;
 }
 
 struct span *reclaim_adopt(struct thread_heap *heap, unsigned size_class)
 {
-    struct thread_heap *other = heap->to_adopt_from ? heap->to_adopt_from : thread_heap_first();
-    struct span *span = NULL;
-    for (int visits = 0; other && visits < ADOPTION_VISITS; visits++, other = other->next) {
-        span = adopt_from(other, heap, size_class);
-        if (span)
-            break;
+    struct thread_heap *bequeather = heap->bequeathers[size_class];
+    struct span *span = bequeather ? queue_take_woken(bequeather, size_class, heap) : NULL;
+    if (!span) {
+        heap->bequeathers[size_class] = NULL;
+        span = take_from_orphans(heap, size_class);
     }
-    heap->to_adopt_from = other;
+    if (span)
+        span_set_owner(span, heap);
     return span;
 }
 

@@ -10,7 +10,8 @@ void reclaim_tick(struct thread_heap *heap);
 /* Called after a free that woke a span or ended a large block. */
 void reclaim_after_free(bool large);
 
-/* A span of this class, now held and owned by `heap`, from one of the next few heaps that is an orphan. */
+/* A span of this class, now held and owned by `heap`, from another heap: one whose blocks this
+ * thread has been freeing, or one of the next few that is an orphan. */
 struct span *reclaim_adopt(struct thread_heap *heap, unsigned size_class);
 
 /* A range for a new span or large block: of committed memory, if there is some or a sweep can find it. */

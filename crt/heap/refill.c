@@ -61,6 +61,7 @@ static struct span *begin_pass(struct span *span)
     atomic_exchange(&span->signal, SPAN_SCANNING);
     span->cursor = span->yield = 0;
     span->idle = false;
+    span->woken_by = NULL;
     return span;
 }
 

@@ -9,23 +9,32 @@ enum {
     GRANULE = 1 << GRANULE_SHIFT,
     CLASS_STEP_SHIFT = 3,
     CLASS_STEPS = 1 << CLASS_STEP_SHIFT,
-    SMALL_MAX = 1024, /* the inline paths end here */
+    SMALL_MAX = 1024, /* up to here, a state byte alone holds the size of a new block */
     SLOT_MAX_SHIFT = 17,
     SLOT_MAX = 1 << SLOT_MAX_SHIFT, /* anything more is a large block */
     CLASS_COUNT = (SLOT_MAX_SHIFT - GRANULE_SHIFT - CLASS_STEP_SHIFT + 1) * CLASS_STEPS,
 };
 
-/* Macros, so that the table below is built from the same formula. `last` is the size less one. */
-#define CLASS_SHIFT(last) ((31U ^ (unsigned)__builtin_clz((last) | CLASS_STEPS * GRANULE)) - CLASS_STEP_SHIFT)
-#define CLASS_OF(last) ((CLASS_SHIFT(last) - GRANULE_SHIFT) * CLASS_STEPS + ((last) >> CLASS_SHIFT(last)))
+/* Above SMALL_MAX the slot sizes are multiples of this. */
+enum { MEDIUM_STEP = SMALL_MAX / CLASS_STEPS };
 
-/* Indexed by (size - 1) / GRANULE. */
 extern const uint8_t small_classes[];
+extern const uint8_t medium_classes[];
+
+ALWAYS_INLINE unsigned small_class_of(size_t size)
+{
+    return small_classes[(size - 1) / GRANULE];
+}
+
+ALWAYS_INLINE unsigned medium_class_of(size_t size)
+{
+    return medium_classes[(size - 1) / MEDIUM_STEP];
+}
 
 /* `size` is 1 to SLOT_MAX. If it is a multiple of a power of two, so is its class's slot size. */
 ALWAYS_INLINE unsigned class_of(size_t size)
 {
-    return CLASS_OF((unsigned)size - 1);
+    return size <= SMALL_MAX ? small_class_of(size) : medium_class_of(size);
 }
 
 static inline size_t class_slot_size(unsigned size_class)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "heap/thread_heap.h"
+
 enum { SLOTS_MIN = 4, WASTE_SHARE = 16 };
 
 _Static_assert(sizeof(struct span) == 2 * CACHE_LINE, "a record is one line of its ledger");
@@ -61,9 +63,14 @@ static void give_record(struct span *span)
     ledger_give((struct ledger_piece){span, span->record_book}, sizeof *span);
 }
 
-static struct span *publish(struct span *span, struct thread_heap *owner)
+void span_set_owner(struct span *span, struct thread_heap *owner)
 {
     store_relaxed(&span->owner, owner);
+    digest_add(span, &owner->bins[span->size_class]);
+}
+
+static struct span *publish(struct span *span)
+{
     map_set(span->start, span->range.units, span);
     store_release(&span->pins, 1);
     return span;
@@ -91,11 +98,10 @@ struct span *span_create(struct range range, unsigned size_class, struct thread_
     span->usable = span->used = span->cursor = span->yield = 0;
     span->holes = 0;
     span->idle = false;
-    for (size_t unit = 0; unit < range.units; unit++)
-        if (map_unit(range.start + unit * UNIT) < LEAF_UNITS)
-            map_home_classes[map_unit(range.start + unit * UNIT)] = span->size_class;
+    span->woken_by = NULL;
     store_relaxed(&span->signal, SPAN_SCANNING);
-    return publish(span, owner);
+    span_set_owner(span, owner);
+    return publish(span);
 }
 
 struct span *span_create_large(struct range range, size_t size)
@@ -110,7 +116,20 @@ struct span *span_create_large(struct range range, size_t size)
     span->usable = size;
     store_relaxed(&span->large_size, size);
     store_relaxed(&span->large_state, STATE_SIZED);
-    return publish(span, NO_OWNER);
+    store_relaxed(&span->owner, NO_OWNER);
+    return publish(span);
+}
+
+size_t span_next_slot(const struct span *span, size_t slot, bool is_free)
+{
+    size_t invert = is_free ? 0 : SIZE_MAX;
+    for (; slot < span->used; slot = align_down(slot, WINDOW) + WINDOW) {
+        size_t found =
+            (free_slots_in_window(&span->states[align_down(slot, WINDOW)]) ^ invert) >> slot % WINDOW;
+        if (found)
+            return min_size(slot + lowest_bit(found), span->used);
+    }
+    return span->used;
 }
 
 void span_unpin(struct span *span)
@@ -118,9 +137,11 @@ void span_unpin(struct span *span)
     if (atomic_fetch_sub(&span->pins, 1) != 1)
         return;
     map_set(span->start, span->range.units, &no_span);
-    if (span->size_class != CLASS_LARGE)
+    if (span->size_class != CLASS_LARGE) {
+        digest_remove(span);
         ledger_give((struct ledger_piece){(void *)span->states, span->states_book},
                     ledger_bytes(span->range.units, span->slot_size));
+    }
     give_record(span);
 }
 

@@ -1,6 +1,7 @@
 /* A span is a range cut into slots of one size class, or holding one large block as its only slot. */
 #pragma once
 
+#include "heap/digest.h"
 #include "heap/ledger.h"
 #include "heap/map.h"
 #include "heap/range.h"
@@ -13,7 +14,11 @@ enum { CLASS_LARGE = CLASS_COUNT };
 
 /* How a free reaches the span's holder. Whoever changes PARKED to FREED becomes the holder, and passes the
  * span to its owner. A pass starts by setting SCANNING and can end in PARKED only if that is still set. Both
- * sides write with sequentially consistent order before they read, so no free is ever missed. */
+ * sides write with sequentially consistent order before they read, so no free is ever missed.
+ *
+ * The owner frees with a plain store, as only it starts passes. If the span is adopted at that moment, a pass
+ * can miss the slot. But such a span has another free slot, and the free of that one starts a further pass.
+ */
 enum span_signal {
     SPAN_FREED,    /* has had a free since its last pass began; further frees need do nothing */
     SPAN_SCANNING, /* a pass is under way */
@@ -35,6 +40,7 @@ struct span {
     _Atomic uint8_t signal;
     _Atomic uint32_t pins; /* one for being in use, and one for each walk; the last to leave destroys it */
     _Atomic(struct thread_heap *) owner; /* changes only by adoption; never NULL, even for a large block */
+    struct thread_heap *woken_by; /* the holder's: whose free took it out of PARKED, until its next pass */
 
     /* The holder's: the owner's thread while it scans, whoever has locked the queue that it waits in, or the
      * user of a large block. */
@@ -61,12 +67,25 @@ static inline uint32_t span_reciprocal(size_t slot_size)
     return UINT32_MAX / (uint32_t)slot_size + 1;
 }
 
-/* The slot that starts exactly at `address`, which lies in the span. */
+/* For any address: NULL outside our reservations, and `&no_span` for metadata and free units. */
+ALWAYS_INLINE struct span *span_find(const void *address)
+{
+    struct digest *digest;
+    struct span *span = digest_find(address, &digest) ? load_acquire(&digest->span) : NULL;
+    return likely(span) ? span : map_find(address);
+}
+
+/* The slot that starts exactly at this offset into a span. */
+ALWAYS_INLINE bool slot_at(size_t offset, uint32_t reciprocal, size_t slot_size, size_t *slot)
+{
+    *slot = (size_t)((uint64_t)(uint32_t)offset * reciprocal >> 32);
+    return *slot * slot_size == offset;
+}
+
+/* For an address that lies in the span. */
 ALWAYS_INLINE bool span_slot_at(const struct span *span, const void *address, size_t *slot)
 {
-    size_t offset = (uintptr_t)address - (uintptr_t)span->start;
-    *slot = (size_t)((uint64_t)(uint32_t)offset * span->reciprocal >> 32);
-    return *slot * span->slot_size == offset;
+    return slot_at((uintptr_t)address - (uintptr_t)span->start, span->reciprocal, span->slot_size, slot);
 }
 
 /* The size of the block in a slot whose state is live. */
@@ -101,6 +120,12 @@ size_t span_units(unsigned size_class);
 /* These take over the range, and give it back if they fail. */
 struct span *span_create(struct range range, unsigned size_class, struct thread_heap *owner);
 struct span *span_create_large(struct range range, size_t size);
+
+/* These two are for the holder of a span of slots. */
+void span_set_owner(struct span *span, struct thread_heap *owner);
+
+/* The first slot from `slot` on that is, or is not, free; `used` if there is none. */
+size_t span_next_slot(const struct span *span, size_t slot, bool is_free);
 
 /* The span that holds any address, kept from being destroyed until it is unpinned; or NULL. */
 struct span *span_pin(const void *address);

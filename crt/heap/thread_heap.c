@@ -8,7 +8,7 @@ enum {
     /* The bins' memory follows the heap, on pages of its own so that an orphan can give it back. */
     HEAD_BYTES = (sizeof(struct thread_heap) + OS_PAGE - 1) / OS_PAGE * OS_PAGE,
     BIN_SLOTS_MIN = 2,
-    BIN_BYTES_MAX = 128 * KIB,
+    BIN_BYTES_MAX = 256 * KIB,
 };
 
 static struct thread_heap not_yet_started;

@@ -30,7 +30,6 @@ struct bin {
 /* Heaps are never freed. A thread that ends leaves its heap whole, as an orphan, for the next to claim. */
 struct thread_heap {
     /* Only for whoever has claimed the heap. */
-    struct bin bins[CLASS_COUNT];
     int32_t countdown; /* allocations left until the next look at the clock */
     int32_t interval;  /* what the countdown starts from */
     uint32_t last_look;
@@ -40,6 +39,9 @@ struct thread_heap {
     bool has_cache;                    /* whether the memory behind the bins is committed */
     struct thread_heap *to_adopt_from; /* these two go round the list of heaps; NULL is its first */
     struct thread_heap *to_sweep;
+    struct bin bins[CLASS_COUNT];
+    struct thread_heap
+        *bequeathers[CLASS_COUNT]; /* the last other heap in which it woke a span of each class */
 
     /* Only for whoever set `queues_locked`. Nobody waits for it: the owner makes do with the inbox. Each
      * queue is a ring of spans that have had frees, and points to the newest. */
@@ -69,6 +71,13 @@ ALWAYS_INLINE struct thread_heap *current_heap_if_quick(void)
 #else
     return current_heap();
 #endif
+}
+
+/* Either may be NULL, and `heap` may point into a stack. A real heap starts a unit that it shares with
+ * nothing. */
+ALWAYS_INLINE bool bin_is_of(const struct bin *bin, const struct thread_heap *heap)
+{
+    return ((uintptr_t)bin ^ (uintptr_t)heap) - offsetof(struct thread_heap, bins) < sizeof heap->bins;
 }
 
 /* False for the empty heap of a thread that has none. */

@@ -106,6 +106,20 @@ static bool unit_is_sound(const struct span *span, const char *unit)
     return map_find(unit) == span && range_is_taken(span->range.region, unit);
 }
 
+static bool digest_is_sound(const struct span *span, const char *unit)
+{
+    struct digest *digest;
+    const struct span *digested = digest_find(unit, &digest) ? load_acquire(&digest->span) : NULL;
+    if (!digested)
+        return true;
+    /* The span may be changing owner, so any heap's bin of its class will do. */
+    const struct bin *bin = load_acquire(&digest->bin);
+    size_t bin_offset = offsetof(struct thread_heap, bins) + span->size_class * sizeof *bin;
+    return digested == span && digest->states == span->states && digest->reciprocal == span->reciprocal &&
+           digest->start == (uint32_t)(uintptr_t)span->start &&
+           (!bin || ((uintptr_t)bin % UNIT == bin_offset && heap_owns(bin)));
+}
+
 static bool slots_are_sound(const struct span *span)
 {
     size_t slot_size = class_slot_size(span->size_class);
@@ -114,7 +128,7 @@ static bool slots_are_sound(const struct span *span)
                  span->reciprocal == span_reciprocal(slot_size) && heap_owns((const void *)span->states) &&
                  heap_owns(load_relaxed(&span->owner)) && load_relaxed(&span->signal) <= SPAN_PARKED;
     for (size_t offset = 0; sound && offset < bytes; offset += UNIT)
-        sound = unit_is_sound(span, span->start + offset);
+        sound = unit_is_sound(span, span->start + offset) && digest_is_sound(span, span->start + offset);
     for (size_t slot = 0; sound && slot * slot_size < bytes; slot++)
         sound = state_is_sound(span, slot);
     return sound;

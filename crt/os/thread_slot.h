@@ -29,19 +29,24 @@ ALWAYS_INLINE void *thread_environment_read(size_t offset)
 
 /* One slot of TlsAlloc's that mirrors a THREAD_SLOT, because it is read with one load in place of three.
  * It reads as NULL before quick_slot_reserve, and for good if the 64 inline slots were taken by then. */
-extern _Atomic size_t quick_slot_offset;
+struct quick_slot {
+    AT_END_OF_LINE(1);
+    _Atomic size_t offset; /* in the environment block; set once */
+};
+
+extern struct quick_slot quick_slot;
 void quick_slot_reserve(void);
 void quick_slot_set(void *value);
 
 /* With no slot this reads the block's first field, which is NULL or points into the stack. */
 ALWAYS_INLINE void *quick_slot_peek(void)
 {
-    return thread_environment_read(load_relaxed(&quick_slot_offset));
+    return thread_environment_read(load_relaxed(&quick_slot.offset));
 }
 
 ALWAYS_INLINE void *quick_slot_get(void)
 {
-    size_t offset = load_relaxed(&quick_slot_offset);
+    size_t offset = load_relaxed(&quick_slot.offset);
     return likely(offset) ? thread_environment_read(offset) : NULL;
 }
 

@@ -100,20 +100,20 @@ _Noreturn void os_stop_on_corruption(void)
         TerminateProcess(GetCurrentProcess(), heap_corruption);
 }
 
-_Atomic size_t quick_slot_offset;
+struct quick_slot quick_slot;
 
 void quick_slot_reserve(void)
 {
     DWORD index = TlsAlloc();
     if (index < TLS_MINIMUM_AVAILABLE)
-        store_relaxed(&quick_slot_offset, offsetof(TEB, TlsSlots) + index * sizeof(void *));
+        store_relaxed(&quick_slot.offset, offsetof(TEB, TlsSlots) + index * sizeof(void *));
     else if (index != TLS_OUT_OF_INDEXES)
         TlsFree(index);
 }
 
 void quick_slot_set(void *value)
 {
-    size_t offset = load_relaxed(&quick_slot_offset);
+    size_t offset = load_relaxed(&quick_slot.offset);
     if (offset && thread_has_slots())
         TlsSetValue((DWORD)((offset - offsetof(TEB, TlsSlots)) / sizeof(void *)), value);
 }

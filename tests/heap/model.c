@@ -63,8 +63,7 @@ static void check_block(const struct model_block *block)
 {
     size_t size = 0;
     EXPECT(heap_size(block->start, &size) == VERDICT_LIVE && size == block->size);
-    size = heap_try_size(block->start);
-    EXPECT(size == block->size || !map_find_near(block->start));
+    EXPECT(heap_try_size(block->start) == block->size);
     expect_bytes(block->start, 0, block->size, block->fill);
     EXPECT(block->start[block->size - 1] == block->fill);
 }

@@ -3,7 +3,9 @@
 
 #include "fake_os.h"
 #include "heap/heap.h"
+#include "heap/runway.h"
 #include "model.h"
+#include "os/os.h"
 
 static void an_unused_heap_is_empty_and_owns_nothing(void **state)
 {
@@ -151,6 +153,39 @@ static void a_large_block_grows_in_place_and_hides_what_it_gave_up(void **state)
     engine_free(block);
 }
 
+static void a_growing_buffer_is_not_hemmed_in_by_later_blocks(void **state)
+{
+    (void)state;
+    heap_trim();
+    char *buffer = heap_realloc(engine_alloc(30 * KIB), 40 * KIB, false);
+    void *later[16];
+    for (size_t index = 0; index < COUNT_OF(later); index++) {
+        later[index] = engine_alloc(SLOT_MAX + 1);
+        assert_ptr_equal(heap_realloc(buffer, (index + 1) * UNIT - KIB, false), buffer);
+    }
+    engine_free(buffer);
+    for (size_t index = 0; index < COUNT_OF(later); index++)
+        engine_free(later[index]);
+}
+
+static void a_runway_ends_when_its_block_shrinks_or_is_freed(void **state)
+{
+    (void)state;
+    heap_trim();
+    void *buffers[20];
+    size_t count = 0;
+    for (; runway_is_vacant(); count++) {
+        assert_true(count < COUNT_OF(buffers) - 1);
+        buffers[count] = heap_realloc(engine_alloc(KIB), 2 * UNIT, false);
+    }
+    assert_true(heap_resize(buffers[0], UNIT) && runway_is_vacant());
+    buffers[count++] = heap_realloc(engine_alloc(KIB), 2 * UNIT, false);
+    assert_false(runway_is_vacant());
+    while (count)
+        engine_free(buffers[--count]);
+    assert_true(runway_is_vacant());
+}
+
 static void the_validator_finds_damaged_metadata(void **state)
 {
     (void)state;
@@ -162,7 +197,13 @@ static void the_validator_finds_damaged_metadata(void **state)
     assert_true(span_slot_at(spans[0], small, &slots[0]) && span_slot_at(spans[1], medium, &slots[1]));
     engine_free(engine_alloc(40));
     const struct cached_slot *cached = current_heap()->bins[spans[0]->size_class].top - 1;
+    struct digest *digest = NULL;
+    assert_true(digest_find(small, &digest));
     void *targets[] = {
+        (void *)&digest->bin,
+        (void *)&digest->states,
+        &digest->start,
+        &digest->reciprocal,
         (void *)&spans[0]->states[slots[0]],
         (void *)&spans[0]->states[spans[0]->slot_count],
         (char *)&spans[1]->sizes[slots[1]] + 1,
@@ -212,6 +253,34 @@ static void blocks_work_beyond_four_gibibytes(void **state)
     assert_false(heap_owns(huge + four));
     assert_in_range(fake_os_committed_bytes(), 0, 256 * MIB);
 }
+
+static void small_blocks_work_beyond_the_reach_of_the_digests(void **state)
+{
+    (void)state;
+    enum { WALLS = 20 };
+    void *walls[WALLS];
+    heap_trim();
+    for (size_t index = 0; index < WALLS; index++)
+        walls[index] = os_reserve(1024 * MIB);
+    struct model model = model_create(2000, 8 * KIB);
+    static void *fillers[4096];
+    size_t count = 0;
+    struct digest *digest = NULL;
+    do {
+        assert_true(count < COUNT_OF(fillers));
+        fillers[count] = engine_alloc(SLOT_MAX);
+    } while (digest_find(fillers[count++], &digest));
+    model.alone = false;
+    uint64_t seed = 5;
+    model_run(&model, &seed, 20000);
+    assert_true(heap_validate());
+    model_destroy(&model);
+    while (count)
+        engine_free(fillers[--count]);
+    assert_int_equal(heap_free(fillers[0]), VERDICT_FREED);
+    for (size_t index = 0; index < WALLS; index++)
+        os_release(walls[index], 1024 * MIB);
+}
 #endif
 
 int main(void)
@@ -226,10 +295,13 @@ int main(void)
         cmocka_unit_test(blocks_come_back_in_address_order),
         cmocka_unit_test(growing_buffers_move_a_small_multiple_of_their_size),
         cmocka_unit_test(a_large_block_grows_in_place_and_hides_what_it_gave_up),
+        cmocka_unit_test(a_growing_buffer_is_not_hemmed_in_by_later_blocks),
+        cmocka_unit_test(a_runway_ends_when_its_block_shrinks_or_is_freed),
         cmocka_unit_test(the_validator_finds_damaged_metadata),
 #if SIZE_MAX > UINT32_MAX
         cmocka_unit_test(a_vast_request_that_fails_leaves_nothing_behind),
         cmocka_unit_test(blocks_work_beyond_four_gibibytes),
+        cmocka_unit_test(small_blocks_work_beyond_the_reach_of_the_digests),
 #endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -259,6 +259,34 @@ static void a_dead_threads_spans_are_adopted(void **state)
     free_pile(&inherited);
 }
 
+static void a_sleeping_threads_spans_pass_to_the_thread_that_frees_its_blocks(void **state)
+{
+    (void)state;
+    struct pile inherited = PILE(32 * MIB, 512, 512);
+    struct idler idler;
+    start_idler(&idler, build_pile, &inherited);
+    for (size_t index = 0; index < inherited.count; index++) {
+        engine_free(inherited.blocks[index]);
+        inherited.blocks[index] = engine_alloc(512);
+    }
+    assert_commit_grew_at_most(36 * MIB);
+    free_pile(&inherited);
+    end_idlers(&idler, 1);
+}
+
+static void runways_are_few_and_are_given_back(void **state)
+{
+    (void)state;
+    static void *buffers[256];
+    engine_free(engine_alloc(32 * MIB)); /* so that runways are cut from committed memory */
+    for (size_t index = 0; index < COUNT_OF(buffers); index++)
+        buffers[index] = heap_realloc(engine_alloc(20 * KIB), 40 * KIB, false);
+    heap_trim();
+    assert_commit_grew_at_most(COUNT_OF(buffers) * 40 * KIB + 2 * MIB);
+    for (size_t index = 0; index < COUNT_OF(buffers); index++)
+        engine_free(buffers[index]);
+}
+
 static void allocate_after_exit(void *pile)
 {
     build_and_free_pile(pile);
@@ -305,6 +333,8 @@ int main(void)
         TEST(commit_levels_off_when_producers_go_idle),
         TEST(commit_levels_off_when_producers_exit),
         TEST(a_dead_threads_spans_are_adopted),
+        TEST(a_sleeping_threads_spans_pass_to_the_thread_that_frees_its_blocks),
+        TEST(runways_are_few_and_are_given_back),
         TEST(an_idle_threads_bins_keep_no_large_heap_alive),
         TEST(an_idle_thread_is_cheap),
         TEST(threads_that_allocate_after_their_exit_cause_no_growth),

@@ -13,10 +13,7 @@ static void each_size_has_the_smallest_class_that_fits(void **state)
         size_t slot_size = class_slot_size(size_class);
         assert_true(slot_size >= size && (size_class == 0 || class_slot_size(size_class - 1) < size));
         assert_int_equal(slot_size % max_size(size & (0 - size), GRANULE), 0);
-        if (size <= SMALL_MAX) {
-            assert_int_equal(small_classes[(size - 1) / GRANULE], size_class);
-            assert_true(slot_size - size <= SNUG_SLACK_MAX);
-        }
+        assert_true(size > SMALL_MAX || slot_size - size <= SNUG_SLACK_MAX);
     }
     assert_int_equal(class_of(SLOT_MAX), CLASS_COUNT - 1);
 }
