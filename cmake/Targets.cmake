@@ -47,7 +47,7 @@ function(crtheap_compile_freestanding target)
     target_compile_options(${target} PRIVATE "-fdebug-prefix-map=${CMAKE_BINARY_DIR}=."
         "-fdebug-prefix-map=${PROJECT_SOURCE_DIR}/crt=crt" "-fdebug-prefix-map=${PROJECT_SOURCE_DIR}/include=include")
     # Exceptions pass through these frames, and clang's -ffreestanding would drop their unwind tables.
-    target_compile_options(${target} PRIVATE -O2 -falign-functions=32 -ffreestanding -fno-stack-protector
+    target_compile_options(${target} PRIVATE -O2 -falign-functions=64 -ffreestanding -fno-stack-protector
         $<$<STREQUAL:${CRTHEAP_ARCH},x64>:-fasynchronous-unwind-tables>)
     # These DLLs import no variables, so x64 gcc need not reach each one through a pointer.
     if(CRTHEAP_ARCH STREQUAL x64 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
@@ -55,9 +55,6 @@ function(crtheap_compile_freestanding target)
     elseif(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 18)
         target_compile_options(${target} PRIVATE -fno-auto-import)
     endif()
-    # Otherwise every variable of another file is reached through a pointer, in case it is imported.
-    target_compile_options(${target} PRIVATE
-        $<$<STREQUAL:${CRTHEAP_ARCH},x64>:$<IF:$<C_COMPILER_ID:GNU>,-mcmodel=small,-fno-auto-import>>)
     # MSVC aligns the x86 stack to 4 bytes, as clang assumes. Told so, gcc realigns only frames that hold vectors.
     if(CRTHEAP_ARCH STREQUAL x86 AND CMAKE_C_COMPILER_ID STREQUAL GNU)
         target_compile_options(${target} PRIVATE -mpreferred-stack-boundary=2)

@@ -161,38 +161,35 @@ NOINLINE static void *slow_new(size_t size, const void *caller, size_t index, en
     return block;
 }
 
-/* A small block's whole life is inside these, so each starts a cache line as the exported functions do. */
-#define HOT __attribute__((aligned(CACHE_LINE))) static
-
 #define DEFINE_OPERATORS(index, form, family)                                           \
-    HOT void *new_##form##_##index(size_t size)                                         \
+    static void *new_##form##_##index(size_t size)                                      \
     {                                                                                   \
         void *block = fast_malloc(size);                                                \
         return likely(block != NULL) ? block : slow_new(size, CALLER(), index, family); \
     }                                                                                   \
-    HOT void delete_##form##_##index(void *block)                                       \
+    static void delete_##form##_##index(void *block)                                    \
     {                                                                                   \
         if (unlikely(!fast_free(block)))                                                \
             slow_delete(block, CALLER(), index, family);                                \
     }
 
 #define DEFINE_REPLACEMENTS(index)                                                             \
-    HOT void *malloc_##index(size_t size)                                                      \
+    static void *malloc_##index(size_t size)                                                   \
     {                                                                                          \
         void *block = fast_malloc(size);                                                       \
         return likely(block != NULL) ? block : slow_malloc(size, CALLER(), index);             \
     }                                                                                          \
-    HOT void free_##index(void *block)                                                         \
+    static void free_##index(void *block)                                                      \
     {                                                                                          \
         if (unlikely(!fast_free(block)))                                                       \
             slow_free(block, CALLER(), index);                                                 \
     }                                                                                          \
-    HOT void *calloc_##index(size_t count, size_t size)                                        \
+    static void *calloc_##index(size_t count, size_t size)                                     \
     {                                                                                          \
         void *block = fast_calloc(count, size);                                                \
         return likely(block != NULL) ? block : slow_calloc(count, size, CALLER(), index);      \
     }                                                                                          \
-    HOT void *realloc_##index(void *block, size_t size)                                        \
+    static void *realloc_##index(void *block, size_t size)                                     \
     {                                                                                          \
         void *resized = fast_realloc(block, size);                                             \
         return likely(resized != NULL) ? resized : slow_realloc(block, size, CALLER(), index); \
