@@ -71,7 +71,7 @@ ALWAYS_INLINE void write_record(struct debug_block *block, const struct order *o
     block->header.type = order->type;
     block->header.size = size;
     block->header.request = (long)order->number;
-    __builtin_memset(block->header.front_guard, FILL_GUARD, GUARD_LENGTH);
+    __builtin_memset(block->header.front_guard, block_front_fill(block), GUARD_LENGTH);
     if (call->file && !load_relaxed(&file_names_in_use))
         store_relaxed(&file_names_in_use, true);
 }
@@ -120,11 +120,23 @@ static NOINLINE struct debug_block *make_anywhere(const struct order *order)
     return block;
 }
 
+/* Aligning the memory aligns the data too, if the record is a multiple of the alignment long. */
+static NOINLINE void *aligned_plain_memory(size_t size, const struct block_request *request)
+{
+    size_t alignment = request->alignment;
+    if (request->offset != 0 || (sizeof(struct debug_block) & (alignment - 1)) != 0 || size > SLOT_MAX)
+        return NULL;
+    void *memory = heap_try_alloc_aligned(size, alignment);
+    return memory ? memory : heap_alloc_aligned(size, alignment);
+}
+
 ALWAYS_INLINE struct debug_block *make(const struct order *order)
 {
     const struct block_request *request = order->request;
-    bool is_plain = request->alignment == 0 && !observer_places_blocks();
-    struct debug_block *block = is_plain ? heap_try_alloc(sizeof *block + block_tail(request->size)) : NULL;
+    struct debug_block *block = NULL;
+    size_t size = sizeof *block + block_tail(request->size);
+    if (likely(!order->headroom && !observer_places_blocks()))
+        block = likely(request->alignment == 0) ? heap_try_alloc(size) : aligned_plain_memory(size, request);
     if (unlikely(!block))
         return make_anywhere(
             &(struct order){request, order->call, order->type, order->number, order->headroom});

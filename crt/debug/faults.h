@@ -29,28 +29,11 @@ ALWAYS_INLINE bool has_right_size(const struct debug_block *block, const struct 
     return !call->sized || call->stated_size == block->header.size || block->family == FAMILY_ANY;
 }
 
-ALWAYS_INLINE bool is_whole_guard(const unsigned char *guard)
-{
-    uint32_t word;
-    __builtin_memcpy(&word, guard, sizeof word);
-    return word == GUARD_WORD;
-}
-
-/* A quick form for the usual block, whose record starts an engine block that holds just that, the data and
- * the rear guard. NULL, with nothing reported, for any other and for any fault. */
+/* A quick form for a plain block. NULL, with nothing reported, for any other and for any fault. */
 ALWAYS_INLINE struct debug_block *inspect_plain_block(const void *data, const struct call *call)
 {
-    struct debug_block *block = (struct debug_block *)data - 1;
-    size_t memory_size = observer_places_blocks() ? 0 : heap_try_size(block);
-    if (unlikely(memory_size <= sizeof *block))
-        return NULL;
-    size_t size = block->header.size;
-    bool sound = memory_size == sizeof *block + block_tail(size) && block->lead == 0 &&
-                 block->seal == seal_of(block, size) && block->state == BLOCK_LIVE &&
-                 is_whole_guard(block->header.front_guard) &&
-                 is_whole_guard((const unsigned char *)data + size);
-    return likely(sound && has_right_family(block, call) && has_right_size(block, call) &&
-                  has_right_type(block, call))
+    struct debug_block *block = plain_block_at(data);
+    return likely(block && has_right_family(block, call) && has_right_size(block, call) && has_right_type(block, call))
                ? block
                : NULL;
 }

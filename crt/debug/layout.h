@@ -4,9 +4,6 @@
 #include "base/bits.h"
 #include "debug/observer.h"
 
-/* A guard of the usual length, as one word. */
-#define GUARD_WORD (UINT32_MAX / UINT8_MAX * FILL_GUARD)
-
 /* The front guard runs on through the slack. */
 static inline unsigned char *block_front_guard(const struct debug_block *block)
 {
@@ -50,3 +47,26 @@ static inline bool observer_places_blocks(void)
 
 /* The sound, live block whose data starts at any address; or NULL. */
 struct debug_block *block_live_at(const void *data);
+
+ALWAYS_INLINE bool is_whole_guard(const unsigned char *guard, unsigned char fill)
+{
+    uint32_t word;
+    __builtin_memcpy(&word, guard, sizeof word);
+    return word == UINT32_MAX / UINT8_MAX * fill;
+}
+
+/* The same, quickly, for a plain block: its record starts an engine block that holds just that, the data and
+ * the rear guard. NULL for any other, and if a guard is damaged. */
+ALWAYS_INLINE struct debug_block *plain_block_at(const void *data)
+{
+    struct debug_block *block = (struct debug_block *)data - 1;
+    size_t memory_size = observer_places_blocks() ? 0 : heap_try_size(block);
+    if (unlikely(memory_size <= sizeof *block))
+        return NULL;
+    size_t size = block->header.size;
+    bool sound = memory_size == sizeof *block + block_tail(size) && block->lead == 0 &&
+                 block->seal == seal_of(block, size) && block->state == BLOCK_LIVE &&
+                 is_whole_guard(block->header.front_guard, block_front_fill(block)) &&
+                 is_whole_guard((const unsigned char *)data + size, FILL_GUARD);
+    return likely(sound) ? block : NULL;
+}

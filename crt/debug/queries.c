@@ -14,7 +14,9 @@ bool blocks_owns(const void *address)
 
 void *blocks_find(const void *address)
 {
-    const struct debug_block *block = block_holding(address);
+    const struct debug_block *block = plain_block_at(address);
+    if (!block)
+        block = block_holding(address);
     if (!block || block->state != BLOCK_LIVE)
         return NULL;
     unsigned char *data = block_data(block);
