@@ -181,7 +181,8 @@ static void *move(void *block, size_t old_size, size_t size, bool zeroed)
 {
     bool growing = size > old_size && old_size >= HEADROOM_FROM;
     size_t room = growing ? max_size(size, old_size + old_size / HEADROOM_SHARE) : size;
-    void *moved = unlikely(size >= RUNWAY_FROM) && growing ? allocate_with_runway(size, room, zeroed) : NULL;
+    bool is_costly = growing && size >= RUNWAY_FROM && old_size >= RUNWAY_FROM / 2;
+    void *moved = unlikely(is_costly) ? allocate_with_runway(size, room, zeroed) : NULL;
     if (likely(!moved))
         moved = allocate(size, room, zeroed);
     if (unlikely(!moved) && room > size)
@@ -194,14 +195,20 @@ static void *move(void *block, size_t old_size, size_t size, bool zeroed)
     return moved;
 }
 
+/* A large block counts as filling a slot, so that one which wavers in size is not moved to and fro. */
+static size_t capacity_of(const struct span *span, size_t size)
+{
+    return span->size_class == CLASS_LARGE ? min_size(max_size(size, RUNWAY_FROM), SLOT_MAX)
+                                           : span->slot_size;
+}
+
 void *heap_realloc(void *block, size_t size, bool zeroed)
 {
     struct place place;
     if (unlikely(locate(block, &place) != VERDICT_LIVE))
         return NULL;
     size_t old_size = span_block_size(place.span, place.slot, place.state);
-    size_t capacity = place.span->size_class == CLASS_LARGE ? SLOT_MAX : place.span->slot_size;
-    bool wasteful = size < old_size && slot_is_wasted(capacity, size);
+    bool wasteful = size < old_size && slot_is_wasted(capacity_of(place.span, old_size), size);
     if (!wasteful && resize_in_place(&place, block, old_size, size, zeroed))
         return block;
     void *moved = move(block, old_size, size, zeroed);

@@ -2,7 +2,7 @@
  * reports misuse to its caller instead of acting on it. Sizes are exact, and at least 1.
  *
  * Each heap_try_ function (heap/fast.h) is the inline common case of the function it is named after. It makes
- * no call, and when it declines it has changed nothing. */
+ * no call, and when it declines it has changed no block. */
 #pragma once
 
 #include <stdbool.h>

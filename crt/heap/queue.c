@@ -16,7 +16,7 @@ void queue_note_free(struct span *span, struct thread_heap *freer)
         return;
     struct thread_heap *owner = load_relaxed(&span->owner);
     if (freer && freer != owner)
-        freer->bequeathers[span->size_class] = owner;
+        freer->last_woken_in[span->size_class] = owner;
     span->woken_by = freer;
     queue_send(span);
 }

@@ -128,22 +128,30 @@ void reclaim_after_free(bool large)
     collect_if_due(os_milliseconds());
 }
 
-static struct span *take_from_orphan(struct thread_heap *other, unsigned size_class)
+static struct span *adopt(struct span *span, struct thread_heap *heap)
+{
+    if (span)
+        span_set_owner(span, heap);
+    return span;
+}
+
+static struct span *adopt_from_orphan(struct thread_heap *other, struct thread_heap *heap,
+                                      unsigned size_class)
 {
     if (!thread_heap_claim_orphan(other))
         return NULL;
     flush_bin(&other->bins[size_class]);
-    struct span *span = queue_take(other, size_class);
+    struct span *span = adopt(queue_take(other, size_class), heap);
     thread_heap_abandon(other);
     return span;
 }
 
-static struct span *take_from_orphans(struct thread_heap *heap, unsigned size_class)
+static struct span *adopt_from_orphans(struct thread_heap *heap, unsigned size_class)
 {
     struct thread_heap *other = heap->to_adopt_from ? heap->to_adopt_from : thread_heap_first();
     struct span *span = NULL;
     for (int visits = 0; other && visits < ADOPTION_VISITS; visits++, other = other->next) {
-        span = take_from_orphan(other, size_class);
+        span = adopt_from_orphan(other, heap, size_class);
         if (span)
             break;
     }
@@ -153,15 +161,12 @@ static struct span *take_from_orphans(struct thread_heap *heap, unsigned size_cl
 
 struct span *reclaim_adopt(struct thread_heap *heap, unsigned size_class)
 {
-    struct thread_heap *bequeather = heap->bequeathers[size_class];
-    struct span *span = bequeather ? queue_take_woken(bequeather, size_class, heap) : NULL;
-    if (!span) {
-        heap->bequeathers[size_class] = NULL;
-        span = take_from_orphans(heap, size_class);
-    }
+    struct thread_heap *other = heap->last_woken_in[size_class];
+    struct span *span = other ? adopt(queue_take_woken(other, size_class, heap), heap) : NULL;
     if (span)
-        span_set_owner(span, heap);
-    return span;
+        return span;
+    heap->last_woken_in[size_class] = NULL;
+    return adopt_from_orphans(heap, size_class);
 }
 
 /* Stays with a heap for as long as it has empty spans. */

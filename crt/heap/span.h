@@ -16,9 +16,9 @@ enum { CLASS_LARGE = CLASS_COUNT };
  * span to its owner. A pass starts by setting SCANNING and can end in PARKED only if that is still set. Both
  * sides write with sequentially consistent order before they read, so no free is ever missed.
  *
- * The owner frees with a plain store, as only it starts passes. If the span is adopted at that moment, a pass
- * can miss the slot. But such a span has another free slot, and the free of that one starts a further pass.
- */
+ * The owner frees, and empties its bins, with plain stores, as only it starts passes. Once another thread has
+ * adopted the span, a pass can miss such a store. That only delays the slot: a span changes running hands
+ * with another slot free, so when it is parked there is a free still to come, and with it a further pass. */
 enum span_signal {
     SPAN_FREED,    /* has had a free since its last pass began; further frees need do nothing */
     SPAN_SCANNING, /* a pass is under way */

@@ -39,9 +39,10 @@ struct thread_heap {
     bool has_cache;                    /* whether the memory behind the bins is committed */
     struct thread_heap *to_adopt_from; /* these two go round the list of heaps; NULL is its first */
     struct thread_heap *to_sweep;
-    struct bin bins[CLASS_COUNT];
-    struct thread_heap
-        *bequeathers[CLASS_COUNT]; /* the last other heap in which it woke a span of each class */
+    struct bin bins[CLASS_COUNT]; /* not first: bin_is_of relies on that */
+
+    /* For each class, the other heap in which a free of this thread's last woke a span; or NULL. */
+    struct thread_heap *last_woken_in[CLASS_COUNT];
 
     /* Only for whoever set `queues_locked`. Nobody waits for it: the owner makes do with the inbox. Each
      * queue is a ring of spans that have had frees, and points to the newest. */

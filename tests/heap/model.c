@@ -8,6 +8,14 @@
 /* Past this many bytes, one in every SPARSE_STEP is written and checked, and the last. */
 enum { DENSE_BYTES = 256, SPARSE_STEP = 1024 };
 
+#ifdef _WIN32
+/* As the DLL's entry point does. Without it, the inline free declines every block. */
+__attribute__((constructor)) static void reserve_quick_slot(void)
+{
+    quick_slot_reserve();
+}
+#endif
+
 void model_expect(bool holds, const char *condition, const char *file, int line)
 {
     if (!holds) {

@@ -176,14 +176,28 @@ static void a_runway_ends_when_its_block_shrinks_or_is_freed(void **state)
     size_t count = 0;
     for (; runway_is_vacant(); count++) {
         assert_true(count < COUNT_OF(buffers) - 1);
-        buffers[count] = heap_realloc(engine_alloc(KIB), 2 * UNIT, false);
+        buffers[count] = heap_realloc(engine_alloc(20 * KIB), 2 * UNIT, false);
     }
     assert_true(heap_resize(buffers[0], UNIT) && runway_is_vacant());
-    buffers[count++] = heap_realloc(engine_alloc(KIB), 2 * UNIT, false);
+    buffers[count++] = heap_realloc(engine_alloc(20 * KIB), 2 * UNIT, false);
     assert_false(runway_is_vacant());
     while (count)
         engine_free(buffers[--count]);
     assert_true(runway_is_vacant());
+}
+
+static void a_block_that_wavers_in_size_settles(void **state)
+{
+    (void)state;
+    for (size_t least = 300; least < MIB; least += least / 8) {
+        size_t most = least + least / 2;
+        void *block = heap_realloc(engine_alloc(least), most, false);
+        assert_ptr_equal(heap_realloc(block, least, false), block);
+        assert_ptr_equal(heap_realloc(block, most, false), block);
+        void *shrunk = heap_realloc(block, 100, false);
+        assert_in_range(span_find(shrunk)->slot_size, 100, 200);
+        engine_free(shrunk);
+    }
 }
 
 static void the_validator_finds_damaged_metadata(void **state)
@@ -297,6 +311,7 @@ int main(void)
         cmocka_unit_test(a_large_block_grows_in_place_and_hides_what_it_gave_up),
         cmocka_unit_test(a_growing_buffer_is_not_hemmed_in_by_later_blocks),
         cmocka_unit_test(a_runway_ends_when_its_block_shrinks_or_is_freed),
+        cmocka_unit_test(a_block_that_wavers_in_size_settles),
         cmocka_unit_test(the_validator_finds_damaged_metadata),
 #if SIZE_MAX > UINT32_MAX
         cmocka_unit_test(a_vast_request_that_fails_leaves_nothing_behind),
