@@ -34,7 +34,7 @@ static bool is_valid(const struct block_request *request)
 static enum layout layout_of(void *block, enum block_action action, const struct call *call,
                              struct padded_block *padded)
 {
-    if (fast_msize(block) != 0)
+    if (blocks_is_plainly_live(block))
         return LAYOUT_NATIVE;
     if (padded_find_near(block, padded))
         return LAYOUT_PADDED;

@@ -28,6 +28,9 @@ bool blocks_owns(const void *address);
 /* The start of the live block whose bytes include the address, or NULL. Safe for any address. */
 void *blocks_find(const void *address);
 
+/* A quick yes for most live blocks. Like a free, it can fault on a stale address while other threads work. */
+bool blocks_is_plainly_live(const void *block);
+
 /*
  * Whether blocks_allocate and blocks_resize take this aligned request. If not, and always once the process
  * is redirected, the contract lays the block out as Microsoft does, inside a FAMILY_MALLOC block.

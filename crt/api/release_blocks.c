@@ -31,6 +31,11 @@ bool blocks_owns(const void *address)
     return heap_owns(address);
 }
 
+bool blocks_is_plainly_live(const void *block)
+{
+    return heap_try_size(block) != 0;
+}
+
 void *blocks_find(const void *address)
 {
     struct heap_block block;

@@ -33,7 +33,8 @@ ALWAYS_INLINE bool has_right_size(const struct debug_block *block, const struct 
 ALWAYS_INLINE struct debug_block *inspect_plain_block(const void *data, const struct call *call)
 {
     struct debug_block *block = plain_block_at(data);
-    return likely(block && has_right_family(block, call) && has_right_size(block, call) && has_right_type(block, call))
+    return likely(block && has_right_family(block, call) && has_right_size(block, call) &&
+                  has_right_type(block, call))
                ? block
                : NULL;
 }

@@ -12,11 +12,14 @@ bool blocks_owns(const void *address)
     return heap_owns(address);
 }
 
+bool blocks_is_plainly_live(const void *block)
+{
+    return plain_block_at(block) != NULL;
+}
+
 void *blocks_find(const void *address)
 {
-    const struct debug_block *block = plain_block_at(address);
-    if (!block)
-        block = block_holding(address);
+    const struct debug_block *block = block_holding(address);
     if (!block || block->state != BLOCK_LIVE)
         return NULL;
     unsigned char *data = block_data(block);

@@ -56,7 +56,7 @@ void os_reserve_from_the_top(void)
 void *os_reserve_lasting(size_t size)
 {
 #ifdef _WIN64
-    return reserve(size); /* near the rest, as the engine centres its map on the first reservation */
+    return reserve(size); /* near the rest, so that it shares their part of the engine's map */
 #else
     return virtual_alloc(NULL, size, MEM_RESERVE | MEM_TOP_DOWN);
 #endif
