@@ -42,7 +42,7 @@ static const char usage[] =
     "  --self-timed TEXT      the last program prints its own time, in seconds, after this text\n"
     "  --launcher NAME=WORDS  another way to start programs; {} is a program's path without .exe\n"
     "  --stock FOLDER         the conda environment that holds the usual programs\n"
-    "  --bin FOLDER           where crtheap's DLLs and command are (beside this program)\n";
+    "  --bin FOLDER           where crtheap's DLLs and command are (this build's, as shipped)\n";
 
 static const struct mode {
     const char *name;
@@ -193,7 +193,8 @@ int wmain(int count, wchar_t **wide_arguments)
     for (int i = 0; i < count; i++)
         arguments[i] = narrow(wide_arguments[i]);
     static struct options options = {.stock = STOCK_FOLDER, .scale = 1};
-    options.bin = own_folder();
+    /* The files that ship. Those beside this program have debug sections, which Wine reads into memory. */
+    options.bin = format_string("%s\\..\\stripped", own_folder());
     const struct mode *mode = parse_arguments(count, arguments, &options);
 
     if (options.stock[0] && mode->run == run_programs && options.programs.count == 0)
