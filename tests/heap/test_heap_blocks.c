@@ -271,11 +271,11 @@ static void blocks_work_beyond_four_gibibytes(void **state)
 static void small_blocks_work_beyond_the_reach_of_the_digests(void **state)
 {
     (void)state;
-    enum { WALLS = 20 };
+    enum { WALLS = 320, WALL = 64 * MIB }; /* narrow, to fill every gap that a region would fit */
     void *walls[WALLS];
     heap_trim();
     for (size_t index = 0; index < WALLS; index++)
-        walls[index] = os_reserve(1024 * MIB);
+        walls[index] = os_reserve(WALL);
     struct model model = model_create(2000, 8 * KIB);
     static void *fillers[4096];
     size_t count = 0;
@@ -293,7 +293,7 @@ static void small_blocks_work_beyond_the_reach_of_the_digests(void **state)
         engine_free(fillers[--count]);
     assert_int_equal(heap_free(fillers[0]), VERDICT_FREED);
     for (size_t index = 0; index < WALLS; index++)
-        os_release(walls[index], 1024 * MIB);
+        os_release(walls[index], WALL);
 }
 #endif
 
