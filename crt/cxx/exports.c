@@ -51,6 +51,7 @@ ALWAYS_INLINE void delete_beyond_fast_path(enum block_family family, void *block
         return likely(block != NULL) ? block : slow_##name(size, alignment, CALLER());   \
     }
 
+/* Only the debug heap looks at a stated size. Dropping it spares x86 a register. */
 #define DEFINE_DELETES(name, family)                                                       \
     static NOINLINE void slow_##name(void *block, const void *caller)                      \
     {                                                                                      \
@@ -67,7 +68,11 @@ ALWAYS_INLINE void delete_beyond_fast_path(enum block_family family, void *block
     }                                                                                      \
     void name##_sized(void *block, size_t size)                                            \
     {                                                                                      \
-        if (unlikely(!fast_free(block)))                                                   \
+        if (likely(fast_free(block)))                                                      \
+            return;                                                                        \
+        if (SHORTCUTS)                                                                     \
+            slow_##name(block, CALLER());                                                  \
+        else                                                                               \
             slow_##name##_sized(block, size, CALLER());                                    \
     }
 
