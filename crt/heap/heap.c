@@ -181,8 +181,8 @@ static void *move(void *block, size_t old_size, size_t size, bool zeroed)
 {
     bool growing = size > old_size && old_size >= HEADROOM_FROM;
     size_t room = growing ? max_size(size, old_size + old_size / HEADROOM_SHARE) : size;
-    bool is_costly = growing && size >= RUNWAY_FROM && old_size >= RUNWAY_FROM / 2;
-    void *moved = unlikely(is_costly) ? allocate_with_runway(size, room, zeroed) : NULL;
+    bool deserves_runway = growing && size >= RUNWAY_FROM && old_size >= RUNWAY_FROM / 2;
+    void *moved = unlikely(deserves_runway) ? allocate_with_runway(size, room, zeroed) : NULL;
     if (likely(!moved))
         moved = allocate(size, room, zeroed);
     if (unlikely(!moved) && room > size)
