@@ -226,9 +226,7 @@ ALWAYS_INLINE void retire(struct debug_block *block, void *data, const struct ca
 void blocks_free(void *data, const struct call *call)
 {
     verify_if_due();
-    struct debug_block *block = inspect_plain_block(data, call);
-    if (unlikely(!block))
-        block = inspect_block(data, ACTION_FREE, call);
+    struct debug_block *block = inspect_block(data, ACTION_FREE, call);
     if (likely(block) && likely(hooks_allow_free(block)))
         retire(block, data, call);
 }

@@ -158,12 +158,9 @@ static void check_guards(struct debug_block *block, const struct call *call)
         block_write_guards(block);
 }
 
-struct debug_block *inspect_block(const void *data, enum block_action action, const struct call *call)
+struct debug_block *inspect_any_block(const void *data, enum block_action action, const struct call *call)
 {
-    struct debug_block *block = inspect_plain_block(data, call);
-    if (block)
-        return block;
-    block = block_live_at(data);
+    struct debug_block *block = block_live_at(data);
     if (!block) {
         diagnose(data, call);
         return NULL;

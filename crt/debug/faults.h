@@ -6,7 +6,7 @@
 
 /* The live block whose data starts at `data`, after reporting whatever is wrong with it or with the call.
  * NULL if the call cannot go on. */
-struct debug_block *inspect_block(const void *data, enum block_action action, const struct call *call);
+struct debug_block *inspect_any_block(const void *data, enum block_action action, const struct call *call);
 
 ALWAYS_INLINE bool has_right_family(const struct debug_block *block, const struct call *call)
 {
@@ -29,12 +29,13 @@ ALWAYS_INLINE bool has_right_size(const struct debug_block *block, const struct 
     return !call->sized || call->stated_size == block->header.size || block->family == FAMILY_ANY;
 }
 
-/* A quick form for a plain block. NULL, with nothing reported, for any other and for any fault. */
-ALWAYS_INLINE struct debug_block *inspect_plain_block(const void *data, const struct call *call)
+/* The same, with no call for a plain block that shows no fault. */
+ALWAYS_INLINE struct debug_block *inspect_block(const void *data, enum block_action action,
+                                                const struct call *call)
 {
     struct debug_block *block = plain_block_at(data);
     return likely(block && has_right_family(block, call) && has_right_size(block, call) &&
                   has_right_type(block, call))
                ? block
-               : NULL;
+               : inspect_any_block(data, action, call);
 }
