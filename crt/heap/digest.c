@@ -35,8 +35,10 @@ static bool widen(_Atomic size_t *bound, bool upward, size_t centre, size_t want
 }
 
 /* Threads that race here all work out the same values. */
-static COLD bool cover(size_t first, size_t end)
+static COLD bool cover(size_t unit)
 {
+    size_t first = align_down(unit, STEP);
+    size_t end = first + STEP;
     size_t centre = SIZE_MAX;
     if (atomic_compare_exchange_strong(&table_centre, &centre, first))
         centre = first;
@@ -54,9 +56,8 @@ void digest_add(struct span *span, struct bin *bin)
 {
     for (size_t index = 0; index < span->range.units; index++) {
         const char *unit = span->start + index * UNIT;
-        size_t step = align_down(unit_of(unit), STEP);
         struct digest *digest;
-        if (!digest_find(unit, &digest) && !(cover(step, step + STEP) && digest_find(unit, &digest)))
+        if (!digest_find(unit, &digest) && !(cover(unit_of(unit)) && digest_find(unit, &digest)))
             return;
         if (!load_relaxed(&digest->span)) {
             digest->states = span->states;

@@ -11,11 +11,8 @@ _Static_assert(sizeof(struct span) == 2 * CACHE_LINE, "a record is one line of i
 static struct ledger records = {.line_size = sizeof(struct span)};
 static struct ledger state_lines = {.line_size = CACHE_LINE};
 
-/* An address that no thread's heap has. */
-#define NO_OWNER ((struct thread_heap *)(void *)&no_span)
-
 /* Has no live slot and cannot be pinned, so every path turns it down without a test of its own. */
-struct span no_span = {.states = &no_span.large_state, .size_class = CLASS_LARGE, .owner = NO_OWNER};
+struct span no_span = {.states = &no_span.large_state, .size_class = CLASS_LARGE};
 
 size_t span_units(unsigned size_class)
 {
@@ -116,7 +113,7 @@ struct span *span_create_large(struct range range, size_t size)
     span->usable = size;
     store_relaxed(&span->large_size, size);
     store_relaxed(&span->large_state, STATE_SIZED);
-    store_relaxed(&span->owner, NO_OWNER);
+    store_relaxed(&span->owner, NULL);
     return publish(span);
 }
 

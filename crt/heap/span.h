@@ -39,7 +39,7 @@ struct span {
     uint8_t size_class;
     _Atomic uint8_t signal;
     _Atomic uint32_t pins; /* one for being in use, and one for each walk; the last to leave destroys it */
-    _Atomic(struct thread_heap *) owner; /* changes only by adoption; never NULL, even for a large block */
+    _Atomic(struct thread_heap *) owner; /* changes only by adoption; NULL for a large block */
     struct thread_heap *woken_by; /* the holder's: whose free took it out of PARKED, until its next pass */
 
     /* The holder's: the owner's thread while it scans, whoever has locked the queue that it waits in, or the

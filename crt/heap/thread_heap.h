@@ -64,7 +64,7 @@ ALWAYS_INLINE struct thread_heap *current_heap(void)
     return likely(heap) ? heap : thread_slot_get(this_threads_heap);
 }
 
-/* The same, or else something that is no span's owner. */
+/* The same, or else something of which bin_is_of finds no bin. */
 ALWAYS_INLINE struct thread_heap *current_heap_if_quick(void)
 {
 #ifdef _WIN32
